@@ -2,7 +2,7 @@
 
 from earbench.tables.grid import TableLimits
 from earbench.tables.manifest import ManifestRow, read_manifest
-from earbench.tables.reader import Table, TableItem, TableOptions, read_table
+from earbench.tables.reader import Table, TableItem, TableOptions, read_cells, read_table
 
 __all__ = [
     "ManifestRow",
@@ -10,6 +10,7 @@ __all__ = [
     "TableItem",
     "TableLimits",
     "TableOptions",
+    "read_cells",
     "read_manifest",
     "read_table",
 ]

@@ -9,15 +9,15 @@ import io
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count, islice
 
 import numpy as np
 
 from earbench.errors import InputError, LimitError
 from earbench.stats.labels import Floats, Indices, Labels
-from earbench.tables.workbook import read_sheets
+from earbench.tables.workbook import cell_text, read_sheets
 
 HEADER_SEARCH_ROWS = 50
 # Few enough that a chunk's rows are freed before the garbage collector looks at them twice.
@@ -88,12 +88,30 @@ def read_grid(
             candidates = [_Header.find(_csv_rows(data, mark), is_known) for mark in ",;\t"]
             header = max(candidates, key=lambda found: (found.known, len(found.cells)))
         header.check(name, limits)
-        columns, row_numbers = _read_columns(header, name, limits)
+        columns = _read_columns(header, name, limits)
     except UnicodeDecodeError:
         raise InputError(f"{name} is not UTF-8 text: save it as CSV UTF-8 or as xlsx") from None
     except csv.Error as error:
         raise InputError(f"{name} is not valid CSV ({error}): is a quote left open?") from None
-    return Grid(name, header.cells, columns, row_numbers, notes)
+    return replace(_grid(name, header.cells, columns, header.row_number + 1), notes=notes)
+
+
+def grid_of(headers: Sequence[object], columns: Sequence[Iterable[object]], name: str) -> Grid:
+    """Cells that are already in memory. Rows count from 0, as in a DataFrame."""
+    texts = [Labels.of(map(cell_text, column)) for column in columns]
+    return _grid(name, [cell_text(header).strip() for header in headers], texts, first_row=0)
+
+
+def _grid(name: str, headers: list[str], columns: list[Labels], first_row: int) -> Grid:
+    columns = [column.rename(_clean) for column in columns]
+    filled = np.flatnonzero(~np.logical_and.reduce([column.equals("") for column in columns]))
+    if not len(filled):
+        raise InputError(f"{name} has a header but no rows")
+    if len(filled) < len(columns[0]):
+        columns = [column.take(filled) for column in columns]
+    if any("\0" in "".join(column.names) for column in columns):
+        raise InputError(f"{name} holds NUL bytes, so it is damaged or is not a table")
+    return Grid(name, headers, columns, filled + first_row, [])
 
 
 @dataclass(frozen=True)
@@ -134,7 +152,7 @@ def _csv_rows(data: bytes, delimiter: str) -> Iterator[Row]:
     return csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
-def _read_columns(header: _Header, name: str, limits: TableLimits) -> tuple[list[Labels], Indices]:
+def _read_columns(header: _Header, name: str, limits: TableLimits) -> list[Labels]:
     width = len(header.cells)
     max_rows = min(limits.max_rows, limits.max_cells // width)
     numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
@@ -150,18 +168,10 @@ def _read_columns(header: _Header, name: str, limits: TableLimits) -> tuple[list
             column.extend(map(numbers.__getitem__, cells))
         chunk = list(islice(header.rest, CHUNK_ROWS))
 
-    columns = [
-        Labels(list(numbers), np.array(column, dtype=np.intp)).rename(_clean)
+    return [
+        Labels(list(numbers), np.array(column, dtype=np.intp))
         for numbers, column in zip(numbering, codes, strict=True)
     ]
-    filled = np.flatnonzero(~np.logical_and.reduce([column.equals("") for column in columns]))
-    if not len(filled):
-        raise InputError(f"{name} has a header but no rows")
-    if len(filled) < len(columns[0]):
-        columns = [column.take(filled) for column in columns]
-    if any("\0" in "".join(column.names) for column in columns):
-        raise InputError(f"{name} holds NUL bytes, so it is damaged or is not a table")
-    return columns, filled + header.row_number + 1
 
 
 def _fit(row: Row, width: int, name: str, number: int) -> Row:

@@ -1,7 +1,7 @@
 """The one reader of tables: items with their tags, ratings, votes and scores made elsewhere."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
@@ -20,7 +20,7 @@ from earbench.tables.columns import (
     is_known,
     normalise,
 )
-from earbench.tables.grid import TableLimits, read_grid
+from earbench.tables.grid import Grid, TableLimits, grid_of, read_grid
 from earbench.tables.layouts import to_long
 from earbench.tables.opinions import OpinionReader
 
@@ -87,7 +87,22 @@ def read_table(
         sheet=options.sheet,
         limits=limits or TableLimits(),
     )
-    found = assign_columns(grid, mapping, options.wide)
+    return _interpret(grid, options, preferred_scales)
+
+
+def read_cells(
+    headers: Sequence[object],
+    columns: Sequence[Iterable[object]],
+    name: str,
+    options: TableOptions | None = None,
+) -> Table:
+    """Read a table that is in memory, such as a DataFrame. None and NaN are empty cells."""
+    return _interpret(grid_of(headers, columns, name), options or TableOptions(), ())
+
+
+def _interpret(grid: Grid, options: TableOptions, preferred_scales: Collection[Scale]) -> Table:
+    name = grid.name
+    found = assign_columns(grid, _parse_mapping(options.columns), options.wide)
     columns = to_long(found)
     notes = list(grid.notes)
 

@@ -70,9 +70,11 @@ def _rows(sheet: CalamineSheet) -> Iterator[Sequence[str]]:
         if top < len(rows) and column < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[column] = rows[top][column]
-    return map(_texts, rows)
+    return (list(map(cell_text, row)) for row in rows)
 
 
-def _texts(row: Sequence[object]) -> Sequence[str]:
-    """Cells as a CSV export would show them: a workbook holds the number 7 as 7.0."""
-    return [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
+def cell_text(cell: object) -> str:
+    """A cell as a CSV export would show it: a workbook holds the number 7 as 7.0."""
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0") if cell == cell else ""
+    return "" if cell is None else str(cell)

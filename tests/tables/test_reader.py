@@ -7,7 +7,7 @@ import pytest
 
 from earbench.errors import InputError, LimitError
 from earbench.stats import Scale
-from earbench.tables import TableLimits, TableOptions, read_manifest, read_table
+from earbench.tables import TableLimits, TableOptions, read_cells, read_manifest, read_table
 
 CLEAN = "item,condition,mos,score:lsd,talker\n007,a,3.5,1.25,NA\n1e3,b,2,-0.5,f1\nNA,b,,7,f2\n"
 
@@ -249,3 +249,17 @@ def test_a_manifest_finds_its_audio_beside_it(tmp_path):
     (tmp_path / "audio" / "deg.wav").unlink()
     with pytest.raises(InputError, match=r"pairs.csv, row 2: the degraded file .* does not exist"):
         read_manifest(manifest)
+
+
+def test_cells_in_memory_are_read_like_a_file():
+    headers = ["Item", "mos", "score:lsd", "bitrate"]
+    columns = [["007", 8], np.array([3.5, np.nan]), [0.1 + 0.2, None], [6.0, 12.5]]
+    table = read_cells(headers, columns, "the frame")
+    assert [(item.name, item.tags) for item in table.items] == [
+        ("007", {"bitrate": "6"}),
+        ("8", {"bitrate": "12.5"}),
+    ]
+    assert table.ratings.values.mos.tolist() == [3.5]
+    np.testing.assert_array_equal(table.scores["lsd"], [0.1 + 0.2, np.nan])
+    with pytest.raises(InputError, match="the frame, row 1: mos 'good' is not a number"):
+        read_cells(["item", "mos"], [["a", "b"], [3, "good"]], "the frame")
