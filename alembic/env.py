@@ -1,11 +1,13 @@
-"""Runs migrations on the service's connection or, from Alembic's command line, on the store's."""
+"""Runs migrations on the service's database or, from Alembic's command line, on the store's."""
 
 from typing import Literal
 
 from alembic import context
+from alembic.runtime.migration import MigrationInfo
 from sqlalchemy import Connection
 
 from earbench.db.database import Database
+from earbench.db.migrate import Census, changing_schema
 from earbench.db.models.base import UtcDateTime, whole_schema
 from earbench.settings import load_settings
 
@@ -24,18 +26,26 @@ def render_type(kind: str, item: object, _context: object) -> str | Literal[Fals
 
 
 def run(connection: Connection) -> None:
+    before = Census.take(connection)
+
+    def check_step(step: MigrationInfo, **_others: object) -> None:
+        nonlocal before
+        script = step.up_revision
+        after = Census.take(connection)
+        after.check_against(before, script.revision, getattr(script.module, "deletes_from", ()))
+        before = after
+
     context.configure(
         connection=connection,
         target_metadata=schema,
         include_name=is_ours,
         render_item=render_type,
         render_as_batch=True,
+        on_version_apply=check_step,
     )
     context.run_migrations()
 
 
-if "connection" in context.config.attributes:
-    run(context.config.attributes["connection"])
-else:
-    with Database(load_settings().database()).writing() as session:
-        run(session.connection())
+database = context.config.attributes.get("database") or Database(load_settings().database())
+with changing_schema(database) as connection:
+    run(connection)

@@ -1,14 +1,20 @@
-"""Brings a database to this release's schema."""
+"""Brings a database to this release's schema, or leaves it as it was."""
 
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import func, select
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, func, inspect, select, table
 from sqlalchemy.exc import OperationalError
 
 from earbench.db.database import Database
+from earbench.db.models.base import whole_schema
 from earbench.errors import UnavailableError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -18,17 +24,79 @@ _ADVISORY_LOCK = int.from_bytes(b"earbench")
 
 
 def migrate(database: Database) -> None:
-    """Upgrade in one transaction. Processes that start together take turns, so one does it."""
+    """Upgrade in one transaction. A database that is up to date is only read."""
+    config = Config(attributes={"database": database})
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    scripts = ScriptDirectory.from_config(config)
     try:
-        with database.writing() as session:
-            if not database.is_sqlite:
-                session.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
-            config = Config(attributes={"connection": session.connection()})
-            config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+        with database.reading() as session:
+            found = MigrationContext.configure(session.connection()).get_current_revision()
+        if found and found not in {script.revision for script in scripts.walk_revisions()}:
+            raise UnavailableError(
+                f"The database was written by a newer earbench (schema {found}); upgrade this one."
+            )
+        if found != scripts.get_current_head():
             command.upgrade(config, "head")
     except OperationalError as error:
         raise UnavailableError(f"The database cannot be opened: {error.orig}") from error
-    except CommandError as error:
-        raise UnavailableError(
-            f"The database was written by a newer earbench; upgrade this one. ({error})"
-        ) from error
+
+
+@contextmanager
+def changing_schema(database: Database) -> Iterator[Connection]:
+    """The one transaction that migrations run in. No other process writes until it ends."""
+    with database.engine.connect() as connection:
+        # Its settings must not go back into the pool.
+        connection.detach()
+        if database.is_sqlite:
+            # SQLite alters a table by copying it and dropping the old one. With foreign keys on,
+            # the drop deletes every row that refers to it. The pragma only works before BEGIN.
+            connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+            for name in _our_tables(connection):
+                connection.exec_driver_sql(f'LOCK TABLE "{name}" IN EXCLUSIVE MODE')
+        yield connection
+        connection.commit()
+
+
+@dataclass(frozen=True)
+class Census:
+    """For each table, its rows, and those of them that refer to a row that does not exist."""
+
+    rows: dict[str, int]
+    orphans: Counter[str]
+
+    @classmethod
+    def take(cls, connection: Connection) -> "Census":
+        rows = {
+            name: connection.execute(select(func.count()).select_from(table(name))).scalar_one()
+            for name in _our_tables(connection)
+        }
+        if connection.dialect.name != "sqlite":
+            return cls(rows, Counter())  # PostgreSQL never stops checking its keys.
+        broken = connection.exec_driver_sql("PRAGMA foreign_key_check")
+        return cls(rows, Counter(row.table for row in broken))
+
+    def check_against(self, before: "Census", revision: str, may_shrink: Collection[str]) -> None:
+        """Raise if the migration `revision` lost rows or broke keys."""
+        losses = [
+            f"{name} would go from {count} rows to {self.rows.get(name, 0)}"
+            for name, count in before.rows.items()
+            if self.rows.get(name, 0) < count and name not in may_shrink
+        ]
+        losses += [
+            f"{count} rows of {name} would refer to nothing"
+            for name, count in (self.orphans - before.orphans).items()
+        ]
+        if losses:
+            raise UnavailableError(
+                f"The upgrade to schema {revision} was undone, since {', and '.join(losses)}. "
+                "The database is unchanged, and the earlier release still opens it."
+            )
+
+
+def _our_tables(connection: Connection) -> list[str]:
+    """Those of the models that exist so far, parents first."""
+    existing = set(inspect(connection).get_table_names())
+    return [model.name for model in whole_schema().sorted_tables if model.name in existing]
