@@ -16,7 +16,14 @@ import soundfile
 from earbench.audio.arrays import Floats
 from earbench.audio.headers import flac_without_length, starts_mp3_frame, with_true_length
 from earbench.audio.raw import RAW_SUFFIXES, RawFormat
-from earbench.audio.recording import DEFAULT_LIMITS, AudioInfo, Downmix, Limits, Recording
+from earbench.audio.recording import (
+    DEFAULT_LIMITS,
+    AudioInfo,
+    Channel,
+    Limits,
+    Recording,
+    RecordingBuilder,
+)
 from earbench.errors import InputError, LimitError
 
 __all__ = ["AudioInfo", "Limits", "RawFormat", "Recording", "probe", "read_recording"]
@@ -71,29 +78,29 @@ def read_recording(
     *,
     name: str | None = None,
     raw: RawFormat | None = None,
-    channel: int | None = None,
+    channel: Channel = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Recording:
-    """Decode a file to mono. `name` is what messages call it.
+    """Decode a file. `name` is what messages call it.
 
-    `raw` applies only if the file has no header, and `channel` (from 0) only if it has several,
+    `raw` applies only if the file has no header, and `channel` only if it has several,
     so that both files of a pair can be read with the same options.
     """
     name = _name(source, name)
     info = probe(source, name=name, raw=raw, limits=limits)
-    downmix = Downmix(info, name, channel)
+    builder = RecordingBuilder(info, name, channel, limits)
     with _open(source, name, raw, limits) as sound:
         for block in sound.read_blocks():
-            downmix.add(block)
+            builder.add(block)
         # An MP3's count of frames includes any that the decoder has to skip.
-        if downmix.filled < info.frames and sound.format != "MP3":
+        if builder.filled < info.frames and sound.format != "MP3":
             raise InputError(
                 f"{name} is damaged: its header promises {info.frames} samples "
-                f"and it holds {downmix.filled}.",
+                f"and it holds {builder.filled}.",
                 code="unreadable",
             )
-    AudioInfo(info.rate, downmix.filled, info.channels).check(name, limits)
-    return downmix.recording()
+    AudioInfo(info.rate, builder.filled, info.channels).check(name, limits)
+    return builder.recording()
 
 
 class _Stream(soundfile.SoundFile):  # type: ignore[misc]

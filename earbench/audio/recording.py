@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +17,12 @@ MIN_SECONDS = 0.1
 MIN_RATE = 4_000
 MAX_RATE = 192_000
 MAX_CHANNELS = 32
+MAX_ROWS = 1024
+"""An array may be a model's batch, so it may have more rows than a file has channels."""
+
+Channel = int | Literal["mix"] | None
+"""Which of several channels to keep: one of them (from 0), their mean, or each."""
+
 # Floats at the scale of 16-bit integers still fit; anything far above would overflow the analyses.
 _LARGEST_SAMPLE = 1e5
 # Sixteen steps of 16-bit audio from trough to crest, which is a peak of -72 dBFS.
@@ -34,9 +40,9 @@ class Limits:
     max_bytes: int = 500 * 2**20
     max_seconds: float = 3600.0
 
-    def max_frames(self, rate: int) -> int:
-        """Above 96 kHz the time allowed shrinks, so that the memory needed does not grow."""
-        return int(self.max_seconds * min(rate, 96_000))
+    def max_frames(self, rate: int, channels: int = 1) -> int:
+        """Above 96,000 samples a second the time allowed shrinks, so that memory does not grow."""
+        return int(self.max_seconds * min(rate, 96_000 / channels))
 
 
 DEFAULT_LIMITS = Limits()
@@ -52,7 +58,7 @@ class AudioInfo:
     def seconds(self) -> float:
         return self.frames / self.rate
 
-    def check(self, name: str, limits: Limits) -> None:
+    def check(self, name: str, limits: Limits, max_channels: int = MAX_CHANNELS) -> None:
         """Raise unless audio of this shape can be scored."""
         if not MIN_RATE <= self.rate <= MAX_RATE:
             raise InputError(
@@ -67,30 +73,53 @@ class AudioInfo:
                 f"at least {1000 * MIN_SECONDS:.0f} ms are needed.",
                 code="too_short",
             )
-        if not 1 <= self.channels <= MAX_CHANNELS:
-            raise InputError(f"{name} has {self.channels} channels; the limit is {MAX_CHANNELS}.")
+        if not 1 <= self.channels <= max_channels:
+            raise InputError(f"{name} has {self.channels} channels; the limit is {max_channels}.")
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Mono audio with full scale at 1. Nothing may write to `samples`."""
+    """Audio with full scale at 1. Nothing may write to it."""
 
-    samples: Samples
+    audio: Samples
+    """(frames,), or (channels, frames) if it has channels that differ."""
+
     rate: int
     name: str = "audio"
     warnings: tuple[str, ...] = ()
     """What decoding noticed, each worded to follow "The reference" or "The degraded file"."""
+
+    source_channels: int = 1
+    """How many channels the file or array had, even if they were identical or one was picked."""
 
     analyses: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
     """What has been worked out from this recording alone, kept for as long as it lives."""
 
     @property
     def seconds(self) -> float:
-        return len(self.samples) / self.rate
+        return int(self.audio.shape[-1]) / self.rate
+
+    @property
+    def is_mono(self) -> bool:
+        return self.audio.ndim == 1
+
+    @cached_property
+    def samples(self) -> Samples:
+        """One signal: the mean of the channels, if they differ."""
+        return self.audio if self.is_mono else self.audio.mean(axis=0)
+
+    @property
+    def channels(self) -> tuple["Recording", ...]:
+        """Each channel as a mono recording. Identical channels count as one."""
+        return (self,) if self.is_mono else self._channels
+
+    @cached_property
+    def _channels(self) -> tuple["Recording", ...]:
+        return tuple(Recording(row, self.rate, self.name) for row in self.audio)
 
     @cached_property
     def silent(self) -> bool:
-        return is_silent(self.samples)
+        return all(is_silent(channel.samples) for channel in self.channels)
 
     @cached_property
     def rms(self) -> float:
@@ -108,38 +137,61 @@ def is_silent(samples: Floats) -> bool:
     return len(samples) == 0 or bool(np.ptp(samples) <= _SILENT_SWING)
 
 
-class Downmix:
-    """Turns blocks of (frames, channels) into one recording, checking the samples on the way."""
+class RecordingBuilder:
+    """Turns blocks of (frames, channels) into one recording, checking the samples on the way.
 
-    def __init__(self, info: AudioInfo, name: str, channel: int | None) -> None:
+    `info.frames` is the most that may be added.
+    """
+
+    def __init__(self, info: AudioInfo, name: str, channel: Channel, limits: Limits) -> None:
         if info.channels == 1:
             channel = 0
-        elif channel is not None and not 0 <= channel < info.channels:
+        elif isinstance(channel, int) and not 0 <= channel < info.channels:
             raise InputError(
                 f"{name} has channels 0 to {info.channels - 1}; channel {channel} was asked for."
             )
-        self._info, self._name, self._channel = info, name, channel
-        self._samples = np.empty(info.frames, np.float32)
+        self._info, self._name, self._channel, self._limits = info, name, channel, limits
+        # One row serves until the channels are seen to differ, so dual mono costs what mono does.
+        self._rows = np.empty((1, info.frames), np.float32)
         self._mixed = False
         self._peak = 0.0
         self.filled = 0
 
     def add(self, block: Floats) -> None:
         self._check(block)
-        if self._channel is not None:
-            mono = block[:, self._channel]
+        if isinstance(self._channel, int):
+            rows = block[:, self._channel]
         elif all(np.array_equal(block[:, 0], other) for other in block.T[1:]):
-            mono = block[:, 0]
-        else:
-            mono = block.mean(axis=1)
+            rows = block[:, 0]
+        elif self._channel == "mix":
+            rows = block.mean(axis=1)
             self._mixed = True
-        self._samples[self.filled : self.filled + len(mono)] = mono
-        self.filled += len(mono)
+        else:
+            rows = block.T
+            self._mixed = True
+            if len(self._rows) == 1:
+                self._keep_every_channel()
+        self._rows[:, self.filled : self.filled + len(block)] = rows
+        self.filled += len(block)
 
     def recording(self) -> Recording:
-        samples = self._samples[: self.filled]
-        samples.flags.writeable = False
-        return Recording(samples, self._info.rate, self._name, tuple(self._warnings()))
+        rows = self._rows[:, : self.filled]
+        audio = rows[0] if len(rows) == 1 else rows
+        audio.flags.writeable = False
+        info = self._info
+        return Recording(audio, info.rate, self._name, tuple(self._warnings()), info.channels)
+
+    def _keep_every_channel(self) -> None:
+        info = self._info
+        allowed = self._limits.max_frames(info.rate, info.channels)
+        if info.frames > allowed:
+            raise LimitError(
+                f"{self._name} is longer than the limit of {allowed / info.rate:g} s for "
+                f"{info.channels} channels at {info.rate} Hz. Set `channel` to score one of them."
+            )
+        so_far = self._rows[:, : self.filled]
+        self._rows = np.empty((info.channels, info.frames), np.float32)
+        self._rows[:, : self.filled] = so_far
 
     def _warnings(self) -> Iterator[str]:
         if self._mixed:
@@ -171,13 +223,13 @@ def recording_from_array(
     rate: int,
     *,
     name: str = "audio",
-    channel: int | None = None,
+    channel: Channel = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Recording:
     """Check and copy an array of (frames,), (frames, channels) or (channels, frames).
 
-    Axes of length 1, such as a model's batch, are ignored. Floats have full scale at 1. Integers
-    are PCM of their own width, as `scipy.io.wavfile` reads.
+    Axes of length 1 are ignored, and the rows of a batch are taken as channels. Floats have full
+    scale at 1. Integers are PCM of their own width, as `scipy.io.wavfile` reads.
     """
     array = np.asarray(samples).squeeze()
     if array.dtype.kind != "f":
@@ -190,13 +242,13 @@ def recording_from_array(
         array = array.T
 
     info = AudioInfo(rate, *array.shape)
-    info.check(name, limits)
+    info.check(name, limits, MAX_ROWS)
     if array.dtype.kind != "f":
         full_scale = 2.0 ** (8 * array.dtype.itemsize - 1)
         array = array.astype(np.float32) / full_scale - (array.dtype.kind == "u")
-    downmix = Downmix(info, name, channel)
-    downmix.add(array)
-    return downmix.recording()
+    builder = RecordingBuilder(info, name, channel, limits)
+    builder.add(array)
+    return builder.recording()
 
 
 def _check_pcm(array: NDArray[Any], name: str) -> None:

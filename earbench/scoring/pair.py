@@ -15,6 +15,9 @@ from earbench.scoring.records import Options
 
 T = TypeVar("T")
 
+MARGIN_S = 0.5
+"""Sound this close to either end of the reference is heard with the speech."""
+
 
 class Pair:
     """What a measure is a function of.
@@ -52,6 +55,18 @@ class Pair:
         """Both signals, only resampled, for the measures that align for themselves."""
         degraded = resample(self.degraded.samples, self.degraded.rate, rate)
         return _at_rate(self.reference, rate), degraded
+
+    def margins(self, rate: int) -> tuple[Samples, Samples]:
+        """Up to `MARGIN_S` of the degraded signal just before the reference, and just after."""
+        spans, own_rate = self.delay.spans, self.degraded.rate
+        start = round(spans[0].delay_s * own_rate)
+        stop = round((self.reference.seconds + spans[-1].delay_s) * own_rate)
+        reach = 0 if self.delay.method == "not_found" else round(MARGIN_S * own_rate)
+        before, after = (
+            resample(self.degraded.samples[max(first, 0) : max(last, 0)], own_rate, rate)
+            for first, last in ((start - reach, start), (stop, stop + reach))
+        )
+        return before, after
 
     def of_reference(self, analysis: Callable[..., T], rate: int, *args: Hashable) -> T:
         return _remember(

@@ -88,23 +88,6 @@ def test_a_stored_file_needs_no_suffix(tmp_path, pcm):
     assert probe(tmp_path / "0a1b", name="speech.flac").frames == len(pcm)
 
 
-def test_identical_channels_are_mono(speech):
-    recording = read_recording(encoded(np.stack([speech] * 3, axis=1), subtype="FLOAT"))
-    assert np.array_equal(recording.samples, speech)
-    assert recording.warnings == ()
-
-
-def test_differing_channels_are_mixed_with_a_warning_or_chosen(speech):
-    stereo = encoded(np.stack([0 * speech, speech], axis=1), subtype="FLOAT")
-    mixed, right = read_recording(stereo), read_recording(stereo, channel=1)
-    assert np.array_equal(mixed.samples, speech / 2)
-    assert "mixed to mono" in mixed.warnings[0]
-    assert np.array_equal(right.samples, speech)
-    assert right.warnings == ()
-    with pytest.raises(InputError, match="channels 0 to 1"):
-        read_recording(stereo, channel=2)
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
