@@ -1,5 +1,10 @@
 """The errors that earbench raises on purpose. Each has a stable code and a sentence for people."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_MOST_FAULTS = 5
+
 
 class EarbenchError(Exception):
     """Base of the family. `code` is the class's default unless the raiser has a finer one."""
@@ -72,3 +77,15 @@ STATUS_OF: dict[type[EarbenchError], int] = {
     EarbenchError: 500,
     UnavailableError: 503,
 }
+
+
+def explain_faults(faults: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's `errors()` as `field: cause`, without the values, which may be secrets."""
+    said = []
+    for fault in faults[:_MOST_FAULTS]:
+        field, cause = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            cause = "there is no such setting"
+        said.append(f"{field}: {cause}" if field else cause)
+    more = [f"and {len(faults) - _MOST_FAULTS} more"] if len(faults) > _MOST_FAULTS else []
+    return "; ".join(said + more)

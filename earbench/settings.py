@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from earbench.errors import InputError
+from earbench.errors import InputError, explain_faults
 
 MEGABYTE = 1_000_000
 
@@ -61,6 +61,5 @@ def load_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        # Pydantic's own text would repeat the value, which may be a secret.
-        causes = [f"EARBENCH_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()]
-        raise InputError("; ".join(causes)) from None
+        faults = [{**f, "loc": [f"EARBENCH_{f['loc'][0]}".upper()]} for f in error.errors()]
+        raise InputError(explain_faults(faults)) from None

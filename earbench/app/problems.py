@@ -10,14 +10,13 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from earbench.app.documents.base import Problem
-from earbench.errors import STATUS_OF, EarbenchError
+from earbench.errors import STATUS_OF, EarbenchError, explain_faults
 
 MEDIA_TYPE = "application/problem+json"
 # The database is down, full or locked, or the disk is: the same request may work later.
 OUTAGES = (sql.OperationalError, sql.InterfaceError, sql.TimeoutError, OSError)
 
 _RETRY_AFTER_S = "5"
-_MOST_CAUSES = 5
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +29,11 @@ def problem_for(error: Exception) -> JSONResponse:
                 logger.warning("%s", error, exc_info=error.__cause__)
             return _problem(status, error.code, str(error))
         case RequestValidationError():
-            return _problem(422, "invalid_input", _causes(error))
+            # A location begins with the part of the request, such as "query".
+            faults = [
+                {**fault, "loc": fault["loc"][1:] or fault["loc"]} for fault in error.errors()
+            ]
+            return _problem(422, "invalid_input", explain_faults(faults) + ".")
         case HTTPException(__cause__=OSError() | EarbenchError() as cause):
             # FastAPI reports any failure to read a body, a full disk too, as a 400.
             return problem_for(cause)
@@ -72,15 +75,3 @@ def _problem(status: int, code: str, detail: str) -> JSONResponse:
     detail = detail.encode(errors="replace").decode()
     problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
     return JSONResponse(problem.model_dump(), status, headers, MEDIA_TYPE)
-
-
-def _causes(error: RequestValidationError) -> str:
-    errors = error.errors()
-    causes = [
-        f"{'.'.join(map(str, cause['loc'][1:])) or cause['loc'][0]}: "
-        + cause["msg"].removeprefix("Value error, ")
-        for cause in errors[:_MOST_CAUSES]
-    ]
-    if len(errors) > _MOST_CAUSES:
-        causes.append(f"and {len(errors) - _MOST_CAUSES} more")
-    return "; ".join(causes) + "."

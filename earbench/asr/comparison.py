@@ -18,7 +18,7 @@ WILDCARD = Label("")
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class AlignedPhones:
     said: Label | None
     heard: Label | None
 
@@ -40,7 +40,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Comparison:
-    steps: list[Step]
+    steps: list[AlignedPhones]
 
     @cached_property
     def counts(self) -> Counts:
@@ -59,14 +59,16 @@ def compare(said: Sequence[Label], heard: Sequence[Label], mode: Mode = "htk") -
     said_names, heard_names = ([label.name for label in side] for side in (said, heard))
     return Comparison(
         [
-            Step(None if row is None else said[row], None if column is None else heard[column])
+            AlignedPhones(
+                None if row is None else said[row], None if column is None else heard[column]
+            )
             for row, column in align(said_names, heard_names, mode, wildcards=wildcards)
             if row not in wildcards
         ]
     )
 
 
-def _count(steps: Iterable[Step]) -> Counts:
+def _count(steps: Iterable[AlignedPhones]) -> Counts:
     kinds = Counter(step.kind for step in steps)
     return Counts(
         hits=kinds["hit"],

@@ -18,7 +18,7 @@ from earbench.audio.arrays import Samples
 from earbench.audio.recording import recording_from_array
 from earbench.conditions.catalogue import find_step, usage
 from earbench.conditions.step import Signal, Step
-from earbench.errors import InputError
+from earbench.errors import InputError, explain_faults
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 _OPTION = re.compile(r"(?:(?P<name>[a-z_]+)\s*=\s*)?(?P<value>.*)", re.DOTALL)
@@ -93,13 +93,6 @@ def _parse_step(text: str, folder: Path | None) -> Step:
     try:
         return kind.model_validate(values, context=folder)
     except ValidationError as error:
-        raise InputError(f"{text}: {explain(error)}. The form is {usage(kind)}") from error
-
-
-def explain(error: ValidationError) -> str:
-    """Each fault as `where: what`, without pydantic's links."""
-    faults = (
-        (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))
-        for fault in error.errors()
-    )
-    return "; ".join(f"{where}: {what}" if where else what for where, what in faults)
+        raise InputError(
+            f"{text}: {explain_faults(error.errors())}. The form is {usage(kind)}"
+        ) from error

@@ -19,9 +19,9 @@ from pydantic import (
 
 from earbench.audio.raw import ByteOrder, RawEncoding, RawFormat
 from earbench.audio.recording import MAX_RATE, MIN_RATE
-from earbench.conditions.chain import Chain, explain
+from earbench.conditions.chain import Chain
 from earbench.conditions.command import fill
-from earbench.errors import InputError, LimitError
+from earbench.errors import InputError, LimitError, explain_faults
 
 MAX_CONDITIONS = 10_000
 
@@ -97,7 +97,7 @@ class Plan(BaseModel):
         except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{path} is not TOML: {error}") from error
         except ValidationError as error:
-            raise InputError(f"{path}: {explain(error)}") from error
+            raise InputError(f"{path}: {explain_faults(error.errors())}") from error
 
     def conditions(self, folder: Path) -> list[Condition]:
         """Every condition, with its chain checked. Paths start from `folder`."""

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 NARROWBAND_RATE = 8_000
 WIDEBAND_RATE = 16_000
+MOS_MARGINS = (0.05, 1.0)
+_MARGINS_AS_SHARES = (0.0125, 0.25)
 
 
 class MeasureError(EarbenchError):
@@ -72,6 +74,12 @@ class MeasureDescription(Record):
     mos_scale: bool
     """Whether it predicts a mean opinion score of 1 to 5."""
 
+    headline: bool
+    """Whether a summary shows it when no measures are named."""
+
+    widely_trusted: bool
+    """Whether people tend to believe it unchecked, so that a warning about it comes first."""
+
     needs_transcript: bool
     source: str
     weakness: str
@@ -104,6 +112,8 @@ class Measure:
     ignores_gain: bool = False
     ignores_polarity: bool = False
     mos_scale: bool = False
+    headline: bool = False
+    widely_trusted: bool = False
     needs_transcript: bool = False
     requirement: Requirement | None = None
 
@@ -118,6 +128,21 @@ class Measure:
 
     variant: Callable[[Options], Mapping[str, object]] | None = None
     """The settings that make its values incomparable. Leave out those at their defaults."""
+
+    margins: tuple[float, float] | None = None
+    """How much worse the gate lets a mean and an item get. Unset: by its scale."""
+
+    gated_as: tuple[str, int] | None = None
+    """A kind of measure, and its rank in it. The gate takes the first that a baseline has."""
+
+    counts_of: str | None = None
+    """The measure whose hits, deletions, substitutions and insertions are in its details."""
+
+    @property
+    def gate_margins(self) -> tuple[float, float]:
+        width = self.usual_range[1] - self.usual_range[0]
+        of_mean, of_item = (round(share * width, 6) for share in _MARGINS_AS_SHARES)
+        return self.margins or (MOS_MARGINS if self.mos_scale else (of_mean, of_item))
 
     @property
     def available(self) -> bool:

@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from earbench.audio.raw import ByteOrder, RawEncoding, RawFormat
-from earbench.errors import InputError
+from earbench.errors import InputError, explain_faults
 
 # Raise this when decoding, alignment or the diagnostics change what they give. Past 1 it becomes
 # part of every score's version, so that scores from before and after are not compared.
@@ -114,14 +114,10 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     try:
         return Options(**given)
     except ValidationError as error:
-        faults = [_fault(fault["loc"], fault["type"], fault["msg"]) for fault in error.errors()]
-        raise InputError("; ".join(faults), code="invalid_option") from error
-
-
-def _fault(field: tuple[int | str, ...], kind: str, message: str) -> str:
-    if kind == "extra_forbidden":
-        message = f"there is no such option; there are {', '.join(Options.model_fields)}"
-    return ": ".join([*map(str, field), message.removeprefix("Value error, ")])
+        cause = explain_faults(error.errors())
+        if given.keys() - Options.model_fields.keys():
+            cause += f". There are {', '.join(Options.model_fields)}."
+        raise InputError(cause, code="invalid_option") from error
 
 
 class Failure(Record):

@@ -32,5 +32,5 @@ def test_measures_in_place_of_the_rate_are_not_ignored(speech):
 
 
 def test_an_unknown_option_lists_the_known(speech):
-    with pytest.raises(InputError, match=r"^delay: there is no such option.* delay_ms"):
+    with pytest.raises(InputError, match=r"^delay: there is no such setting.* delay_ms"):
         earbench.score(speech, speech, RATE, delay=3)

@@ -18,7 +18,7 @@ from earbench.db.audio import keep_audio
 from earbench.db.models.ratings import Predictor, Rating, Vote
 from earbench.db.models.studies import Evaluation, Item, ItemScore, Origin, Study, new_id
 from earbench.db.score_columns import pack_scores
-from earbench.errors import ConflictError, InputError, LimitError
+from earbench.errors import ConflictError, InputError, LimitError, explain_faults
 from earbench.settings import Settings
 from earbench.stats.reports.calibration import StoredPredictor
 
@@ -148,6 +148,4 @@ def _parse(model: type[M], text: bytes, place: str) -> M:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:
-        cause = error.errors()[0]
-        field = ".".join(map(str, cause["loc"]))
-        raise InputError(f"{place}: {field}{': ' if field else ''}{cause['msg']}") from None
+        raise InputError(f"{place}: {explain_faults(error.errors())}") from None

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationE
 
 from earbench.app.documents.gate import Criterion
 from earbench.db.items import IMPORTED_SUFFIX
-from earbench.errors import InputError
+from earbench.errors import InputError, explain_faults
 from earbench.scoring.catalogue import catalogue
 
 # Raise this when the same studies could get another verdict, so that stored ones are dropped.
@@ -20,11 +20,6 @@ DIAGNOSTICS = {
     "level_error": Criterion(unit="dB", higher_is_better=False, margin=1, item_margin=6),
     "missing_speech": Criterion(unit="", higher_is_better=False, margin=0.01, item_margin=0.1),
 }
-
-# The margin of a mean and that of an item.
-_MARGINS = {"lsd": (0.25, 3.0), "phone_accuracy": (2.0, 60.0)}
-_MOS_MARGINS = (0.05, 1.0)
-_SHARES_OF_USUAL_RANGE = (0.0125, 0.25)
 
 
 class _Table(BaseModel):
@@ -59,10 +54,7 @@ class Policy(_Table):
         except RecursionError:
             raise _refusal("its values are nested too deeply") from None
         except ValidationError as error:
-            cause = error.errors()[0]
-            is_unknown = cause["type"] == "extra_forbidden"
-            why = "there is no such setting" if is_unknown else cause["msg"]
-            raise _refusal(f"{'.'.join(map(str, cause['loc'][:3]))}: {why}") from None
+            raise _refusal(explain_faults(error.errors())) from None
         for name in policy.measures:
             policy.criterion(name)
         return policy
@@ -98,10 +90,7 @@ def _usual_criterion(name: str) -> Criterion | None:
     measure = catalogue().get(name.removesuffix(IMPORTED_SUFFIX))
     if measure is None:
         return DIAGNOSTICS.get(name)
-    width = measure.usual_range[1] - measure.usual_range[0]
-    by_range = tuple(round(share * width, 6) for share in _SHARES_OF_USUAL_RANGE)
-    otherwise = _MOS_MARGINS if measure.mos_scale else by_range
-    margin, item_margin = _MARGINS.get(measure.name, otherwise)
+    margin, item_margin = measure.gate_margins
     return Criterion(
         unit=measure.unit,
         higher_is_better=measure.higher_is_better,

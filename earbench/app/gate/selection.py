@@ -1,5 +1,6 @@
 """Which measures and diagnostics a comparison judges."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +9,6 @@ from earbench.app.documents.gate import Criterion
 from earbench.app.gate.policy import DIAGNOSTICS, Policy
 from earbench.db.results import Column, Results
 from earbench.scoring.catalogue import catalogue
-
-# One of each kind is gated: the first that the baseline has.
-DEFAULT_KINDS = {
-    "MOS-LQO": ("polqa_swb", "polqa_nb", "pesq_wb", "pesq_nb", "pesq_wb_c2", "quality", "visqol"),
-    "whole-band distance": ("lsd", "lsd_fft", "cosh"),
-    "phone accuracy": ("phone_accuracy",),
-}
 
 
 @dataclass(frozen=True)
@@ -25,7 +19,7 @@ class Selection:
 
 def select_criteria(baseline: Results, policy: Policy) -> Selection:
     """The baseline decides, so that a candidate cannot pass by leaving a measure out."""
-    kinds = DEFAULT_KINDS if policy.defaults else {}
+    kinds = _kinds() if policy.defaults else {}
     chosen = {kind: _of_a_kind(baseline, names) for kind, names in kinds.items()}
     names = [name for found in chosen.values() for name in found]
     names += [name for name in policy.measures if name not in DIAGNOSTICS]
@@ -57,9 +51,21 @@ def column_of(results: Results, name: str) -> Column:
     return Column.of(values)
 
 
-def _of_a_kind(baseline: Results, names: tuple[str, ...]) -> list[str]:
+def _kinds() -> dict[str, list[str]]:
+    """The measures of each kind, in the order of their ranks."""
+    kinds = defaultdict(list)
+    for (kind, _), name in sorted((m.gated_as, m.name) for m in catalogue().values() if m.gated_as):
+        kinds[kind].append(name)
+    # Opinion scores lead the report.
+    return dict(sorted(kinds.items(), key=lambda kind: _family_rank(kind[1][0])))
+
+
+def _family_rank(name: str) -> tuple[bool, int]:
+    return not catalogue()[name].mos_scale, list(catalogue()).index(name)
+
+
+def _of_a_kind(baseline: Results, names: list[str]) -> list[str]:
     """Usually one measure. A test set of mixed rates has a PESQ for each."""
-    names = tuple(name for name in names if name in catalogue())
     chosen = []
     covered = np.zeros(len(baseline), np.bool_)
     for name in names:

@@ -164,6 +164,7 @@ MEASURES = (
     ),
     _intelligibility(
         name="estoi",
+        headline=True,
         title="Extended short-time objective intelligibility",
         compute=estoi,
         source="Jensen and Taal, 2016",

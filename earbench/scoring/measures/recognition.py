@@ -9,7 +9,7 @@ from functools import partial
 
 from pydantic import JsonValue
 
-from earbench.asr.comparison import Comparison, Step, compare
+from earbench.asr.comparison import AlignedPhones, Comparison, compare
 from earbench.asr.counts import Counts
 from earbench.asr.labels import Label
 from earbench.asr.models import DEFAULT_MODEL, load_model, model_identity
@@ -87,7 +87,7 @@ def _phone_details(comparison: Comparison, options: Options) -> dict[str, JsonVa
     return details
 
 
-def _step_details(step: Step) -> JsonValue:
+def _step_details(step: AlignedPhones) -> JsonValue:
     return {"kind": step.kind, "said": _timed(step.said), "heard": _timed(step.heard)}
 
 
@@ -117,6 +117,10 @@ _phone_measure = partial(
 MEASURES = (
     _phone_measure(
         name="phone_accuracy",
+        headline=True,
+        margins=(2.0, 60.0),
+        gated_as=("phone accuracy", 1),
+        counts_of="phone_accuracy",
         title="Phone accuracy against the reference's decode",
         compute=phone_accuracy,
         range=(-100, 100),
@@ -125,6 +129,7 @@ MEASURES = (
     ),
     _phone_measure(
         name="phone_correct",
+        counts_of="phone_accuracy",
         title="Phones correct against the reference's decode",
         compute=phone_correct,
         range=(0, 100),
@@ -133,6 +138,7 @@ MEASURES = (
     ),
     _phone_measure(
         name="phone_accuracy_text",
+        counts_of="phone_accuracy_text",
         title="Phone accuracy against the transcript",
         compute=phone_accuracy_text,
         range=(-100, 100),

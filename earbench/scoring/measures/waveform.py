@@ -75,6 +75,7 @@ MEASURES = (
     ),
     Measure(
         name="si_sdr",
+        headline=True,
         title="Scale-invariant signal-to-distortion ratio",
         family="waveform",
         compute=si_sdr,

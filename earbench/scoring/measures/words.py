@@ -58,6 +58,8 @@ def _model(options: Options) -> Mapping[str, object]:
 MEASURES = (
     Measure(
         name="wer",
+        headline=True,
+        counts_of="wer",
         title="Word error rate of Whisper",
         family="recognition",
         compute=wer,

@@ -168,6 +168,7 @@ _pesq = partial(
     ignores_gain=True,
     ignores_polarity=True,
     mos_scale=True,
+    widely_trusted=True,
     requirement=_PESQ,
 )
 _narrowband_pesq = partial(
@@ -204,6 +205,8 @@ MEASURES = (
     ),
     _narrowband_pesq(
         name="pesq_nb",
+        headline=True,
+        gated_as=("MOS-LQO", 4),
         title="PESQ, narrowband",
         compute=partial(_mos_lqo, _NARROWBAND, "pesq"),
         range=(1, 4.55),
@@ -212,6 +215,8 @@ MEASURES = (
     ),
     _pesq(
         name="pesq_wb",
+        headline=True,
+        gated_as=("MOS-LQO", 3),
         title="PESQ, wideband",
         compute=partial(_mos_lqo, _WIDEBAND, "pesq"),
         min_reference_rate=WIDEBAND_RATE,
@@ -220,6 +225,7 @@ MEASURES = (
     ),
     _pesq(
         name="pesq_wb_c2",
+        gated_as=("MOS-LQO", 5),
         title="PESQ, wideband, with Corrigendum 2",
         compute=partial(_mos_lqo, _WIDEBAND, "pesqc2"),
         min_reference_rate=WIDEBAND_RATE,

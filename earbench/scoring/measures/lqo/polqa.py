@@ -133,6 +133,8 @@ _measure = partial(
     worst=None,
     ignores_polarity=True,
     mos_scale=True,
+    headline=True,
+    widely_trusted=True,
     variant=_variant,
     source="ITU-T P.863",
     weakness="Proprietary. The adapter has been tested against a stand-in, not the real program.",
@@ -147,6 +149,7 @@ _measure = partial(
 MEASURES = (
     _measure(
         name="polqa_nb",
+        gated_as=("MOS-LQO", 2),
         title="POLQA, narrowband",
         compute=partial(_polqa, "NB", NARROWBAND_RATE),
         usual_range=(1, 4.5),
@@ -155,6 +158,7 @@ MEASURES = (
     ),
     _measure(
         name="polqa_swb",
+        gated_as=("MOS-LQO", 1),
         title="POLQA, super-wideband",
         compute=partial(_polqa, "SWB", _FULL_RATE),
         usual_range=(1, 4.75),

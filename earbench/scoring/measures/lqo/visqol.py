@@ -46,6 +46,7 @@ _measure = partial(
     Measure,
     family="mos",
     unit="MOS-LQO",
+    widely_trusted=True,
     range=(1, 5),
     usual_range=(1, 5),
     higher_is_better=True,
@@ -68,6 +69,8 @@ _measure = partial(
 MEASURES = (
     _measure(
         name="visqol",
+        headline=True,
+        gated_as=("MOS-LQO", 7),
         title="ViSQOL, speech mode",
         compute=partial(_visqol, lattice=True),
         weakness="Slow, and an identical copy scores well short of 5.",

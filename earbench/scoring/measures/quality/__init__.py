@@ -58,6 +58,8 @@ def quality(pair: Pair) -> Outcome:
 MEASURES = (
     Measure(
         name="quality",
+        headline=True,
+        gated_as=("MOS-LQO", 6),
         title="earbench's listening quality",
         family="mos",
         compute=quality,
