@@ -32,8 +32,9 @@ USER 10001
 VOLUME /data
 EXPOSE 8000
 
+# With no proxy, which could not reach this container's loopback.
 HEALTHCHECK --interval=15s --timeout=5s --start-period=60s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')"]
 
 # It refuses to listen here until a token exists: pass EARBENCH_ADMIN_TOKEN.
 ENTRYPOINT ["earbench"]

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-import numba
 import numpy as np
 
 from earbench.asr.hmm import STATES_PER_PHONE
 from earbench.audio.arrays import Floats, Indices, Mask
+from earbench.compiled import compiled
 from earbench.errors import InputError, LimitError
 
 # Frames times states, at a byte each: about three minutes of speech.
@@ -56,7 +56,7 @@ class Chain:
         return self.states[places]
 
 
-@numba.njit(cache=True)
+@compiled()
 def _best_places(scores: Floats, states: Indices, later_word_starts: Indices) -> Indices:
     frames, length = len(scores), len(states)
     advances = np.zeros((frames, length), np.uint8)
