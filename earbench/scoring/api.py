@@ -13,9 +13,11 @@ from earbench.audio.decode import read_recording
 from earbench.audio.recording import DEFAULT_LIMITS, Limits, Recording, recording_from_array
 from earbench.errors import InputError
 from earbench.scoring.engine import Result, evaluate
-from earbench.scoring.records import Options, parse_options
+from earbench.scoring.records import Options, Side, parse_options
 
 Audio = str | os.PathLike[str] | bytes | io.BufferedIOBase | Recording | ArrayLike
+
+_NAMES: dict[Side, str] = {"reference": "the reference", "degraded": "the degraded audio"}
 
 
 def score(
@@ -42,29 +44,42 @@ def score(
             raise InputError(f"A sample rate must be a whole number of hertz, not {rate!r}.")
     chosen = parse_options(options)
     return evaluate(
-        _recording(reference, "the reference", sample_rate, chosen, limits),
-        _recording(degraded, "the degraded audio", degraded_rate or sample_rate, chosen, limits),
+        load_audio(reference, "reference", chosen, rate=sample_rate, limits=limits),
+        load_audio(degraded, "degraded", chosen, rate=degraded_rate or sample_rate, limits=limits),
         measures,
         chosen,
     )
 
 
-def _recording(
-    audio: Audio, role: str, rate: int | None, options: Options, limits: Limits
+def load_audio(
+    audio: Audio,
+    side: Side,
+    options: Options,
+    *,
+    rate: int | None = None,
+    name: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Recording:
+    """One side of a pair, read as `options` say. `rate` is that of an array or tensor.
+
+    `name` is what messages call it, in place of its path or its side.
+    """
     if isinstance(audio, Recording):
-        return audio
+        if audio.is_mono or options.channel is None:
+            return audio
+        rate, name, audio = audio.rate, name or audio.name, audio.audio
     if isinstance(audio, io.BufferedIOBase):
         audio = audio.read(limits.max_bytes + 1)
-    if isinstance(audio, str | os.PathLike | bytes):
-        source, name = (audio, role) if isinstance(audio, bytes) else (Path(audio), str(audio))
-        return read_recording(
-            source, name=name, raw=options.raw_format, channel=options.channel, limits=limits
-        )
+    if isinstance(audio, str | os.PathLike):
+        audio, name = Path(audio), name or str(audio)
+    name = name or _NAMES[side]
+    if isinstance(audio, Path | bytes):
+        raw = options.raw_format_of(side)
+        return read_recording(audio, name=name, raw=raw, channel=options.channel, limits=limits)
     if rate is None:
-        raise InputError(f"{role} is an array, so sample_rate must be given.")
+        raise InputError(f"{name} is an array, so sample_rate must be given.")
     return recording_from_array(
-        _detached(audio), int(rate), name=role, channel=options.channel, limits=limits
+        _detached(audio), int(rate), name=name, channel=options.channel, limits=limits
     )
 
 

@@ -3,14 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
     JsonValue,
+    NonNegativeInt,
     ValidationError,
+    ValidatorFunctionWrapHandler,
     field_validator,
     model_validator,
 )
@@ -29,7 +31,10 @@ ENVIRONMENT_FAILURES = frozenset(
 
 Polarity = Literal["normal", "inverted", "unknown"]
 
-_PAIR_OPTIONS = {"align", "delay_ms", "channel", "raw_rate", "raw_encoding", "raw_byte_order"}
+Side = Literal["reference", "degraded"]
+
+_RAW_OPTIONS = ("raw_rate", "raw_encoding", "raw_byte_order")
+_PAIR_OPTIONS = {"align", "delay_ms", "channel", *_RAW_OPTIONS}
 
 
 class Record(BaseModel):
@@ -50,8 +55,8 @@ class Options(Record):
     transcript: str | None = Field(default=None, max_length=200_000)
     """What the reference says, for the measures that compare with text."""
 
-    channel: int | None = Field(default=None, ge=0)
-    """The channel to score, from 0, of a file that has several. They are mixed otherwise."""
+    channel: NonNegativeInt | Literal["mix"] | None = None
+    """The channel to score, from 0, or `mix` for their mean. Unset, each is scored."""
 
     raw_rate: int | None = Field(default=None, ge=4_000, le=192_000)
     """The sample rate of a file that has no header."""
@@ -94,19 +99,33 @@ class Options(Record):
             raise ValueError("the band must be LOW-HIGH in Hz, such as 300-3400")
         return f"{low}-{high}"
 
+    @field_validator("channel", mode="wrap")
+    @classmethod
+    def _channel_has_one_fault(cls, channel: Any, check: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return check(channel)
+        except ValidationError:
+            raise ValueError("it must be a channel's number, from 0, or mix") from None
+
     @model_validator(mode="after")
-    def _raw_format_is_whole(self) -> Self:
-        declared = self.raw_rate or self.raw_encoding or self.raw_byte_order
-        raw = self.raw_format
-        if declared and (raw is None or (raw.sample_bytes > 1 and self.raw_byte_order is None)):
-            raise ValueError("headerless audio needs raw_rate, raw_encoding and raw_byte_order")
+    def _raw_formats_are_whole(self) -> Self:
+        for side in get_args(Side):
+            declared, raw = self._raw_fields(side), self.raw_format_of(side)
+            if any(declared) and (raw is None or (raw.sample_bytes > 1 and not all(declared))):
+                raise ValueError("headerless audio needs raw_rate, raw_encoding and raw_byte_order")
         return self
+
+    def raw_format_of(self, side: Side) -> RawFormat | None:
+        """How to read that file of the pair, if it has no header."""
+        rate, encoding, byte_order = self._raw_fields(side)
+        return RawFormat(rate, encoding, byte_order or "little") if rate and encoding else None
 
     @property
     def raw_format(self) -> RawFormat | None:
-        if self.raw_rate is None or self.raw_encoding is None:
-            return None
-        return RawFormat(self.raw_rate, self.raw_encoding, self.raw_byte_order or "little")
+        return self.raw_format_of("reference")
+
+    def _raw_fields(self, side: Side) -> tuple[int | None, RawEncoding | None, ByteOrder | None]:
+        return self.raw_rate, self.raw_encoding, self.raw_byte_order
 
 
 def parse_options(given: Mapping[str, Any]) -> Options:
