@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from earbench.errors import InputError
+from earbench.files import read_text
 
 MLF_HEADER = "#!MLF!#"
 _HTK_TICKS_PER_SECOND = 10_000_000
@@ -53,13 +54,6 @@ def read_transcriptions(path: Path, *, recognised: bool = False) -> Transcriptio
     if text.lstrip().startswith(MLF_HEADER) or path.suffix.lower() == ".mlf":
         return parse_mlf(text, path.name)
     return {path.stem: read_labels(path)}
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path.name} is not UTF-8 text.") from error
 
 
 def read_labels(path: Path) -> list[Label]:

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from earbench.asr.labels import read_text
 from earbench.errors import InputError
+from earbench.files import read_text
 
 
 class Spoken(Protocol):

@@ -110,9 +110,9 @@ def train_recogniser(
 ) -> None:
     """Train a phoneme recogniser on your own talkers or language."""
     from earbench.asr.dictionary import Dictionary
-    from earbench.asr.labels import read_text
     from earbench.asr.models import save_model
     from earbench.asr.training import recipe
+    from earbench.files import read_text
 
     if out.suffix != ".npz" or out.is_dir():
         raise InputError(f"--out must name a file that ends in .npz, not {out}.")

@@ -22,6 +22,7 @@ from earbench.audio.recording import MAX_RATE, MIN_RATE
 from earbench.conditions.chain import Chain
 from earbench.conditions.command import fill
 from earbench.errors import InputError, LimitError, explain_faults
+from earbench.files import read_text
 
 MAX_CONDITIONS = 10_000
 
@@ -93,8 +94,8 @@ class Plan(BaseModel):
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
-            return cls.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            return cls.model_validate(tomllib.loads(read_text(path)))
+        except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path} is not TOML: {error}") from error
         except ValidationError as error:
             raise InputError(f"{path}: {explain_faults(error.errors())}") from error

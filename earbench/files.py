@@ -1,0 +1,18 @@
+"""Users' text files, and file names as text."""
+
+import os
+from pathlib import Path
+
+from earbench.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{as_text(path)} is not UTF-8 text.") from None
+
+
+def as_text(path: Path | str) -> str:
+    r"""A path that can be stored and sent: a byte that is not UTF-8 is spelt out, as in caf\xe9."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
