@@ -4,6 +4,7 @@ import difflib
 
 from earbench.conditions import channels, codecs, command, enhancers, masks, noise, preparation
 from earbench.conditions.extension.extend import Extend
+from earbench.conditions.room import Room
 from earbench.conditions.step import Step
 from earbench.errors import InputError
 
@@ -31,7 +32,7 @@ FAMILIES: dict[str, tuple[type[Step], ...]] = {
         codecs.Codec2,
         command.Command,
     ),
-    "Channels": (channels.Loss, channels.Clip, channels.Echo, channels.Delay, channels.Jump),
+    "Channels": (channels.Loss, channels.Clip, channels.Echo, Room, channels.Delay, channels.Jump),
     "Enhancers": (enhancers.Subtraction, enhancers.Mmse, enhancers.Subspace, masks.IdealMask),
     "Bandwidth extension": (Extend,),
 }

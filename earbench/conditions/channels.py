@@ -1,13 +1,14 @@
 """What a network or a terminal does to the waveform."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import numpy as np
 from numpy.random import Generator
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from earbench.audio.arrays import Mask
-from earbench.conditions.step import Decibels, Percent, Signal, Step, amplitude
+from earbench.conditions.step import Decibels, ExistingPath, Percent, Signal, Step, amplitude
 from earbench.errors import InputError
 
 _LONGEST_DELAY_MS = 10_000
@@ -37,19 +38,66 @@ def lost_frames(count: int, percent: float, burst: float | None, rng: Generator)
     return lost
 
 
-class Loss(Step):
-    """Lose a percentage of frames, singly or in bursts; fill with silence or a fading repeat."""
+def read_trace(path: Path) -> Mask:
+    """A 0 for each frame that came and a 1 for each that was lost, parted by spaces or commas."""
+    try:
+        words = path.read_text(encoding="utf-8-sig").replace(",", " ").split()
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"The loss trace {path} cannot be read as UTF-8 text: {error}") from error
+    stray = next((word for word in words if word not in ("0", "1")), None)
+    if stray or not words:
+        found = repr(stray[:20]) if stray else "nothing"
+        raise InputError(f"The loss trace {path} must hold only 0 and 1, but holds {found}.")
+    lost: Mask = np.array(words) == "1"
+    return lost
+
+
+class LosesFrames(Step):
+    """A step with the options `loss`, `burst` and `trace`. Each declares them in its own order."""
+
+    if TYPE_CHECKING:
+        loss: float
+        burst: float | None
+        trace: Path | None
+
+    @model_validator(mode="after")
+    def _one_pattern(self) -> Self:
+        if self.trace and (self.loss or self.burst):
+            raise ValueError("give a trace or a percentage of loss, not both")
+        return self
+
+    def check(self) -> None:
+        super().check()
+        if self.trace:
+            read_trace(self.trace)
+
+    def lost(self, count: int, rng: Generator) -> Mask:
+        """A trace plays from its first frame, and again if it is short."""
+        if self.trace:
+            return np.resize(read_trace(self.trace), count)
+        return lost_frames(count, self.loss, self.burst, rng)
+
+
+class Loss(LosesFrames):
+    """Lose a percentage of frames, or those in a trace; fill with silence or a fading repeat."""
 
     name = "loss"
-    loss: Percent
+    loss: Percent = 0
     burst: Burst | None = None
     frame_ms: float = Field(default=20, ge=1, le=1000)
     fill: Literal["silence", "repeat"] = "silence"
+    trace: ExistingPath | None = None
+
+    @model_validator(mode="after")
+    def _some_pattern(self) -> Self:
+        if not {"loss", "trace"} & self.model_fields_set:
+            raise ValueError("give a percentage of loss or a trace")
+        return self
 
     def apply(self, signal: Signal, rng: Generator) -> Signal:
         length = signal.count(self.frame_ms)
         rows = np.pad(signal.samples, (0, -len(signal.samples) % length)).reshape(-1, length)
-        for frame in np.flatnonzero(lost_frames(len(rows), self.loss, self.burst, rng)):
+        for frame in np.flatnonzero(self.lost(len(rows), rng)):
             repeats = self.fill == "repeat" and frame > 0
             rows[frame] = _REPEAT_FADE * rows[frame - 1] if repeats else 0
         return signal.replaced(rows.ravel())

@@ -12,9 +12,9 @@ from numpy.random import Generator
 from pydantic import Field, model_validator
 
 from earbench.conditions import bitstreams, ffmpeg
-from earbench.conditions.channels import Burst, lost_frames
+from earbench.conditions.channels import Burst, LosesFrames
 from earbench.conditions.files import FULL_SCALE, pcm16
-from earbench.conditions.step import NARROWBAND, WIDEBAND, Percent, Signal, Step
+from earbench.conditions.step import NARROWBAND, WIDEBAND, ExistingPath, Percent, Signal, Step
 
 # Silence after the speech, which pushes its end through the codec's delay.
 _FLUSH_S = 0.06
@@ -84,7 +84,7 @@ class FfmpegCodec(Step):
         return signal.replaced(samples, self.decoded_rate or rate)
 
 
-class Amr(FfmpegCodec):
+class Amr(LosesFrames, FfmpegCodec):
     container = "amr"
     modes: ClassVar[tuple[float, ...]]
 
@@ -92,6 +92,7 @@ class Amr(FfmpegCodec):
     ber: Percent = 0
     loss: Percent = 0
     burst: Burst | None = None
+    trace: ExistingPath | None = None
 
     @model_validator(mode="after")
     def _is_a_mode(self) -> Self:
@@ -106,7 +107,7 @@ class Amr(FfmpegCodec):
     def transmit(self, stream: bytes, rng: Generator) -> bytes:
         frame_bits = round(20 * self.bitrate)
         magic, frames = bitstreams.split_amr(stream, frame_bits)
-        lost = lost_frames(len(frames), self.loss, self.burst, rng)
+        lost = self.lost(len(frames), rng)
         frames = bitstreams.flip_amr_bits(frames, frame_bits, self.ber / 100, rng)
         return bitstreams.join_amr(magic, frames, lost)
 
@@ -134,7 +135,7 @@ class AmrWb(Amr):
     bitrate: float = 12.65
 
 
-class Opus(FfmpegCodec):
+class Opus(LosesFrames, FfmpegCodec):
     """Opus in 20 ms frames, with packet loss in percent that its decoder conceals."""
 
     name = "opus"
@@ -148,16 +149,17 @@ class Opus(FfmpegCodec):
     burst: Burst | None = None
     application: Literal["voip", "audio", "lowdelay"] = "voip"
     vbr: Literal["on", "off", "constrained"] = "on"
+    trace: ExistingPath | None = None
 
     def options(self) -> str:
         # A page for each packet lets packets be lost one by one.
-        paging = "-page_duration 1" if self.loss else ""
+        paging = "-page_duration 1" if self.loss or self.trace else ""
         bitrate = round(1000 * self.bitrate)
         return f"-b:a {bitrate} -application {self.application} -vbr {self.vbr} {paging}"
 
     def transmit(self, stream: bytes, rng: Generator) -> bytes:
         identification, comments, *pages = bitstreams.split_ogg(stream)
-        for index in np.flatnonzero(lost_frames(len(pages), self.loss, self.burst, rng)):
+        for index in np.flatnonzero(self.lost(len(pages), rng)):
             pages[index] = bitstreams.emptied_opus_page(pages[index])
         return b"".join([identification, comments, *pages])
 

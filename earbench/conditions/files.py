@@ -1,13 +1,16 @@
-"""Turning a signal into 16-bit samples and into files."""
+"""Reading the files that steps name, and turning a signal into 16-bit samples and into files."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from earbench.audio.arrays import Floats
+from earbench.audio.arrays import Floats, Samples
+from earbench.audio.decode import read_recording
 from earbench.audio.raw import RAW_SUFFIXES
+from earbench.audio.resample import resample
 from earbench.conditions.step import Signal
 from earbench.errors import InputError
 
@@ -15,6 +18,17 @@ FULL_SCALE = 2**15
 
 # Lossless ones only: a second codec must not slip in by way of a file name.
 _FORMATS = {".wav": "WAV", ".flac": "FLAC", **dict.fromkeys(RAW_SUFFIXES, "RAW")}
+
+
+def read_at(path: Path, rate: int) -> Samples:
+    """A file's sound at a rate. It is read again only if it has changed, so do not write to it."""
+    return _read_at(path.absolute(), rate, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _read_at(path: Path, rate: int, _modified: int) -> Samples:
+    recording = read_recording(path)
+    return resample(recording.samples, recording.rate, rate)
 
 
 def pcm16(samples: Floats) -> NDArray[np.int16]:

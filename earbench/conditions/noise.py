@@ -1,7 +1,6 @@
 """Noise that follows the speech, noise that is added to it, and a second talker."""
 
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Literal, Self
 
@@ -11,11 +10,10 @@ from numpy.random import Generator
 from pydantic import model_validator
 
 from earbench.audio.arrays import Floats, Samples
-from earbench.audio.decode import read_recording
 from earbench.audio.framing import frames, hann
-from earbench.audio.resample import resample
 from earbench.audio.spectra import decibels, power_blocks
 from earbench.conditions import filters
+from earbench.conditions.files import read_at
 from earbench.conditions.step import (
     NARROWBAND,
     WIDEBAND,
@@ -128,13 +126,7 @@ def _long_term_spectrum(signal: Signal, hertz: Floats) -> Floats:
 
 def _excerpt(path: Path, signal: Signal, rng: Generator) -> Samples:
     """As much of a file as the signal is long, from a random start. A short file is looped."""
-    source = _read_at(path.absolute(), signal.rate, path.stat().st_mtime_ns)
+    source = read_at(path, signal.rate)
     spare = len(source) - len(signal.samples)
     start = rng.integers(spare + 1 if spare >= 0 else len(source))
     return source[(start + np.arange(len(signal.samples))) % len(source)]
-
-
-@lru_cache(maxsize=4)
-def _read_at(path: Path, rate: int, _modified: int) -> Samples:
-    recording = read_recording(path)
-    return resample(recording.samples, recording.rate, rate)

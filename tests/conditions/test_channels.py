@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from earbench.audio.framing import runs
-from earbench.conditions import degrade
+from earbench.conditions import Chain, degrade
 from earbench.conditions.channels import lost_frames
 from earbench.errors import InputError
-from tests.conditions.helpers import RATE, white
+from tests.conditions.helpers import RATE, needs_ffmpeg, snr_db, white
 
 
 @pytest.mark.parametrize(("burst", "mean_run"), [(None, 1 / 0.9), (1, 1), (4, 4)])
@@ -53,3 +53,38 @@ def test_a_delay_loses_nothing():
 def test_a_jump_after_the_end_is_refused():
     with pytest.raises(InputError, match="ends at 2 s"):
         degrade(white(), RATE, "jump:20:at=3")
+
+
+@pytest.fixture
+def trace(tmp_path):
+    path = tmp_path / "trace.txt"
+    path.write_bytes(b"0\r\n" * 20 + b"1\r\n" * 10)
+    return path
+
+
+def test_a_trace_plays_from_its_start_and_is_looped(trace):
+    heard = degrade(white(), RATE, f"loss:trace='{trace}'").reshape(-1, 320)
+    assert runs(~heard.any(axis=1)).tolist() == [[20, 30], [50, 60], [80, 90]]
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("codec", ["opus:24", "amr-wb"])
+def test_a_decoder_conceals_the_frames_of_a_trace(trace, codec):
+    whole, lossy = (degrade(white(), RATE, codec + rest) for rest in ("", f":trace='{trace}'"))
+    assert np.allclose(lossy[: 19 * 320], whole[: 19 * 320], atol=1e-4)
+    gap = slice(27 * 320, 29 * 320)
+    assert lossy[gap].any()
+    assert snr_db(whole[gap], lossy[gap]) < 3
+
+
+@pytest.mark.parametrize(("text", "found"), [("0\n2\n", "'2'"), ("\n", "nothing")])
+def test_a_trace_of_other_values_is_refused(trace, text, found):
+    trace.write_text(text)
+    with pytest.raises(InputError, match=f"only 0 and 1, but holds {found}"):
+        Chain.parse(f"loss:trace='{trace}'")
+
+
+@pytest.mark.parametrize("chain", ["loss", "loss:5:trace='{}'", "opus:loss=5:trace='{}'"])
+def test_losses_come_from_one_source(trace, chain):
+    with pytest.raises(InputError, match=r"give a .*trace"):
+        Chain.parse(chain.format(trace))
