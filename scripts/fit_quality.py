@@ -25,9 +25,9 @@ from earbench.audio.decode import read_recording
 from earbench.audio.recording import recording_from_array
 from earbench.conditions import Chain, Signal
 from earbench.errors import EarbenchError, InputError
-from earbench.scoring.measures.quality import damage
 from earbench.scoring.measures.quality.fitting import Anchors, ListeningTest, cross_validate, fit
 from earbench.scoring.measures.quality.indicators import Indicators
+from earbench.scoring.measures.quality.listening import damage
 from earbench.scoring.measures.quality.opinion import WEIGHTS_FILE, mos_of
 from earbench.scoring.pair import Pair
 from earbench.tables import read_manifest, read_table

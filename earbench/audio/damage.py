@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earbench.audio.arrays import Floats, Mask, Samples
+from earbench.audio.arrays import Floats, Indices, Mask, Samples
 from earbench.audio.fir import weighted_sums
 from earbench.audio.framing import frame_power, frames, hann, moving_average
 from earbench.audio.spectra import decibels, power_blocks
@@ -23,13 +23,17 @@ _MISSING = 10**-2.0
 
 
 def clipped_share(samples: Samples) -> float:
-    """The share of samples on a flat top or bottom, at whatever level the signal was clipped."""
-    clipped = 0
+    return len(clipped_samples(samples)) / len(samples)
+
+
+def clipped_samples(samples: Samples) -> Indices:
+    """The samples on a flat top or bottom, at whatever level the signal was clipped."""
+    clipped = [np.empty(0, np.intp)]
     for extreme in {samples.max(), samples.min()} - {0}:
         at = np.flatnonzero(samples == extreme)
         if np.any(at[2:] - at[:-2] == 2):
-            clipped += len(at)
-    return clipped / len(samples)
+            clipped.append(at)
+    return np.sort(np.concatenate(clipped))
 
 
 def long_term_spectrum(samples: Samples, rate: int) -> Floats:

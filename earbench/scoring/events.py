@@ -26,14 +26,17 @@ class Event(BaseModel):
     end_s: float
     channel: int = 0
 
+    play: int = 0
+    """Which occurrence of the reference in the recording, from 0."""
+
     severity: float
-    """From 0 to 1. It ranks the events of a pair, and is not a MOS."""
+    """From 0, where it only just counts as an event, to 1. It is not a MOS."""
 
 
 def event_details(events: Iterable[Event], more: int = 0) -> dict[str, JsonValue]:
     """The worst few in order of time, and the number left off, counting `more` from before."""
     ranked = sorted(events, key=lambda event: (-event.severity, event.start_s, event.channel))
-    worst = sorted(ranked[:LISTED], key=lambda event: (event.start_s, event.channel))
+    worst = sorted(ranked[:LISTED], key=lambda event: (event.play, event.start_s, event.channel))
     return {
         "events": [event.model_dump() for event in worst],
         "more_events": more + len(ranked) - len(worst),

@@ -4,19 +4,17 @@
 measures each kind of damage, and `opinion` weighs them. `fitting` finds the weights.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 from pydantic import JsonValue
 
+from earbench.scoring.events import event_details
 from earbench.scoring.measure import NARROWBAND_RATE, Measure, Outcome
-from earbench.scoring.measures.quality.hearing import (
-    aligned_spectrogram,
-    ear_for,
-    frame_at,
-    spectrogram,
-)
-from earbench.scoring.measures.quality.indicators import Indicators, indicators_of
+from earbench.scoring.measures.quality.faults import events_of
+from earbench.scoring.measures.quality.hearing import HOP_S, frame_at
+from earbench.scoring.measures.quality.listening import Listening, listen
 from earbench.scoring.measures.quality.opinion import (
     BEST,
     WORST,
@@ -24,35 +22,39 @@ from earbench.scoring.measures.quality.opinion import (
     mos_of,
     sub_scores,
 )
-from earbench.scoring.measures.quality.scene import take_apart
 from earbench.scoring.pair import Pair
 from earbench.scoring.records import digest_of
 
-
-def damage(pair: Pair) -> Indicators:
-    """What happened to the speech, before any weighing."""
-    rate, delay = pair.rate, pair.delay
-    reference = pair.of_reference(spectrogram, rate)
-    _, samples = pair.unshifted(rate)
-    scene = take_apart(
-        ear_for(rate), reference, aligned_spectrogram(samples, rate, delay, len(reference.bands))
-    )
-    stalls = [
-        (frame_at(after.start_s, rate), after.delay_s - before.delay_s)
-        for before, after in pairwise(delay.spans)
-        if after.delay_s > before.delay_s
-    ]
-    return indicators_of(scene, stalls)
+_OVER_TIME_FROM_S = 60
+_STRETCH_S = 10
+_LEAST_SPEECH_S = 1
 
 
 def quality(pair: Pair) -> Outcome:
-    found, weights = damage(pair), fitted_weights()
+    heard, weights = listen(pair), fitted_weights()
+    found = heard.indicators()
     row = np.array(found)
     details: dict[str, JsonValue] = {
         name: round(score, 3) for name, score in sub_scores(row, weights).items()
     }
     details["indicators"] = {name: round(value, 4) for name, value in found._asdict().items()}
+    details |= event_details(events_of(pair, heard))
+    if pair.reference.seconds >= _OVER_TIME_FROM_S:
+        details["over_time"] = list(_over_time(pair, heard))
     return Outcome(round(float(mos_of(row, weights)), 6), details)
+
+
+def _over_time(pair: Pair, heard: Listening) -> Iterator[JsonValue]:
+    """Each stretch judged by itself. One in which the reference hardly speaks has no value."""
+    seconds = pair.reference.seconds
+    starts = range(0, round(seconds - _STRETCH_S / 2), _STRETCH_S)
+    for start_s, end_s in pairwise([*starts, round(seconds, 3)]):
+        frames = slice(frame_at(start_s, pair.rate), frame_at(end_s, pair.rate))
+        value = None
+        if heard.scene.speech[frames].sum() * HOP_S >= _LEAST_SPEECH_S:
+            found = np.array(heard.part(frames).indicators())
+            value = round(float(mos_of(found, fitted_weights())), 3)
+        yield {"start_s": start_s, "end_s": end_s, "value": value}
 
 
 MEASURES = (
@@ -63,6 +65,7 @@ MEASURES = (
         title="earbench's listening quality",
         family="mos",
         compute=quality,
+        version="2",
         unit="MOS",
         range=(WORST, BEST),
         usual_range=(WORST, BEST),

@@ -85,6 +85,9 @@ class Spectrogram:
     bins: Floats
     """The lowest `RESOLVED_BINS` of each frame's spectrum."""
 
+    def __getitem__(self, some: slice) -> "Spectrogram":
+        return Spectrogram(self.bands[some], self.bins[some])
+
 
 @cache
 def ear_for(rate: int) -> Ear:
@@ -107,7 +110,6 @@ def aligned_spectrogram(samples: Samples, rate: int, delay: Delay, count: int) -
     listener heard, at every change of delay. A skip of over a frame leaves silent frames.
     """
     length, hop = _frame_length(rate), _hop(rate)
-    # An offset would be a click too, where the signal meets the silence beyond its ends.
     offset = samples.mean()
     result, stop = _silence(count, rate), 0
     for span in delay.spans:
@@ -116,15 +118,25 @@ def aligned_spectrogram(samples: Samples, rate: int, delay: Delay, count: int) -
         for some in chunks(stop - first, _FRAMES_AT_ONCE):
             start = (first + some.start) * hop + round(span.delay_s * rate)
             size = (some.stop - some.start - 1) * hop + length
-            inside = samples[max(start, 0) : max(start + size, 0)] - offset
-            padded = excerpt(inside, min(start, 0), min(start, 0) + size)
+            padded = without_offset(samples, offset, start, start + size)
             _analyse(padded, rate, result, first + some.start)
     return result
+
+
+def without_offset(samples: Samples, offset: np.floating, start: int, stop: int) -> Samples:
+    """An excerpt. An offset would be a click where the signal meets the silence beyond its ends."""
+    inside = samples[max(start, 0) : max(stop, 0)] - offset
+    return excerpt(inside, min(start, 0), min(start, 0) + stop - start)
 
 
 def frame_at(time_s: float, rate: int) -> int:
     """The first frame whose centre is not before a moment, which may be infinitely late."""
     return math.ceil(min(max(time_s - FRAME_S / 2, 0) * rate / _hop(rate), sys.maxsize))
+
+
+def time_of(frame: float, rate: int) -> float:
+    """The centre of a frame, in seconds."""
+    return (frame * _hop(rate) + _frame_length(rate) / 2) / rate
 
 
 def _silence(count: int, rate: int) -> Spectrogram:

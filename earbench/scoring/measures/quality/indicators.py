@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from earbench.audio.arrays import Floats, Mask
-from earbench.audio.framing import BLOCK_VALUES, blocks, chunks, excerpt, moving_average
+from earbench.audio.framing import blocks, excerpt, moving_average
 from earbench.audio.spectra import decibels
 from earbench.scoring.measures.quality.hearing import FRAME_S, HOP_S, RESOLVED_BINS
+from earbench.scoring.measures.quality.neighbours import narrowed, smoothed, widened
 from earbench.scoring.measures.quality.scene import Scene
 
 # How much each frequency counts towards each indicator.
@@ -82,7 +83,8 @@ class Indicators(NamedTuple):
     """Change in how clearly a voice's harmonics stand out."""
 
 
-def indicators_of(scene: Scene, stalls: Sequence[Stall]) -> Indicators:
+def indicators_of(scene: Scene, stalls: Sequence[Stall], outside: Floats) -> Indicators:
+    """`outside` is the loudness of foreign sound in each frame beyond the reference's ends."""
     ear = scene.ear
     response_db = decibels(scene.response)
     lost = np.interp(-response_db, _LOSS_DB, (0, 1))
@@ -91,7 +93,7 @@ def indicators_of(scene: Scene, stalls: Sequence[Stall]) -> Indicators:
 
     background = ear.loudness(scene.background, scene.own_background)
     envelope_error, smearing = _envelope_damage(scene, _shares((1 - lost) * ear.curve(_FORMANTS)))
-    intrusion, overlap = _foreign_sounds(scene)
+    intrusion, overlap = _foreign_sounds(scene, outside)
     return Indicators(
         background=float(scene.share(background * ear.curve(_ANNOYANCE))),
         intrusion=intrusion,
@@ -100,7 +102,7 @@ def indicators_of(scene: Scene, stalls: Sequence[Stall]) -> Indicators:
         lost_band=float(lost * audible @ ear.curve(_SPEECH_BAND)),
         lost_treble=float(lost * audible @ ear.curve(_TREBLE)),
         uneven_response=_unevenness(response_db, (1 - lost) * audible * ear.curve(_TIMBRE)),
-        breaks=_breaks(scene, stalls),
+        breaks=_breaks(scene, stalls, outside),
         envelope_error=envelope_error,
         smearing=smearing,
         roughness=_roughness(scene),
@@ -113,14 +115,15 @@ def _modulated_noise(scene: Scene) -> float:
     return float(scene.during_speech(scene.share(loudness)))
 
 
-def _foreign_sounds(scene: Scene) -> tuple[float, float]:
+def _foreign_sounds(scene: Scene, outside: Floats) -> tuple[float, float]:
     """Their loudness in the pauses and during speech, with the loudest moments counting most."""
-    own = _widened(scene.filtered, _FOREIGN_FRAMES) + scene.noise()
+    own = widened(scene.filtered, _FOREIGN_FRAMES) + scene.noise
     own *= _FOREIGN_MARGIN
     foreign = np.maximum(scene.heard - own, 0)
     loudness = scene.share(scene.ear.loudness(foreign, own + scene.masker))
     cubes = moving_average(loudness, _PHONE_FRAMES) ** 3
-    in_pauses = (1 - scene.speech) @ cubes / scene.speech.sum()
+    beyond = np.sum(moving_average(outside, _PHONE_FRAMES) ** 3)
+    in_pauses = ((1 - scene.speech) @ cubes + beyond) / scene.speech.sum()
     return float(np.cbrt(in_pauses)), float(np.cbrt(scene.during_speech(cubes)))
 
 
@@ -131,16 +134,14 @@ def _unevenness(response_db: Floats, weights: Floats) -> float:
     return float(1 - np.exp(-variance / _UNEVEN_DB**2))
 
 
-def _breaks(scene: Scene, stalls: Sequence[Stall]) -> float:
-    masker = scene.masker + scene.noise()
-    ours = scene.ear.loudness(scene.filtered + scene.noise(), masker)
+def _breaks(scene: Scene, stalls: Sequence[Stall], outside: Floats) -> float:
+    masker = scene.masker + scene.noise
+    ours = scene.ear.loudness(scene.filtered + scene.noise, masker)
     theirs = scene.ear.loudness(scene.heard, masker)
     # A sound may come a frame early or late.
-    missing = scene.share(np.maximum(_narrowed(ours, 3) - theirs, 0))
-    added = scene.share(np.maximum(theirs - _widened(ours, 3), 0))
-    # Erosion and then dilation leave what lasts, which is another sound and not a click.
-    lasting = _widened(_narrowed(added, _CLICK_FRAMES), _CLICK_FRAMES)
-    error = missing + added - lasting
+    missing = scene.share(np.maximum(narrowed(ours, 3) - theirs, 0))
+    added = scene.share(np.maximum(theirs - widened(ours, 3), 0))
+    error = missing + _brief(added)
 
     least, most = _BREAK_LIMITS
     tolerated = min(least + 2 * np.median(error[scene.speech > 0.5]), most)
@@ -154,26 +155,33 @@ def _breaks(scene: Scene, stalls: Sequence[Stall]) -> float:
         np.maximum(lost, interrupted / scene.usual_loudness - tolerated, out=lost)
 
     # A break is startling when it starts, and less so as it goes on.
+    excess = np.concatenate([excess, np.maximum(_brief(outside) - tolerated, 0)])
     noticed = np.square(np.tanh(excess / _PLAIN_BREAK))
     recent = np.convolve(noticed, np.ones(_HABIT_FRAMES))[: len(noticed)]
     share = np.sum(noticed / np.sqrt(1 + recent)) / scene.speech.sum()
     return float(share**_BREAK_EXPONENT)
 
 
+def _brief(loudness: Floats) -> Floats:
+    """Erosion and then dilation leave what lasts, which is another sound and not a click."""
+    brief: Floats = loudness - widened(narrowed(loudness, _CLICK_FRAMES), _CLICK_FRAMES)
+    return brief
+
+
 def _envelope_damage(scene: Scene, shares: Floats) -> tuple[float, float]:
     """The error in each sound's spectrum, and the share of the movement in time that is lost."""
-    floor = scene.masker + scene.noise() + scene.ear.threshold
-    levels_db = decibels(scene.filtered + scene.noise() + floor)
+    floor = scene.masker + scene.noise + scene.ear.threshold
+    levels_db = decibels(scene.filtered + scene.noise + floor)
     error_db = decibels(scene.heard + floor) - levels_db
     np.clip(error_db, -_LARGEST_ERROR_DB, _LARGEST_ERROR_DB, out=error_db)
 
     # Averaging over a phone's length forgives errors of phase and of fine timing.
-    shape_db = _smoothed(error_db - (error_db @ shares)[:, None], _PHONE_FRAMES)
+    shape_db = smoothed(error_db - (error_db @ shares)[:, None], _PHONE_FRAMES)
     shape_error = scene.during_speech(np.sqrt(np.square(shape_db) @ shares))
 
     # Errors that go either way cancel here. Only those that oppose the movement are left.
-    levels_db -= _smoothed(levels_db, _SYLLABLE_FRAMES)
-    error_db -= _smoothed(error_db, _SYLLABLE_FRAMES)
+    levels_db -= smoothed(levels_db, _SYLLABLE_FRAMES)
+    error_db -= smoothed(error_db, _SYLLABLE_FRAMES)
     opposed = -scene.during_speech(levels_db * error_db @ shares)
     movement = scene.during_speech(np.square(levels_db) @ shares)
     return float(shape_error), max(float(opposed / (movement + 1)), 0.0)
@@ -208,27 +216,6 @@ def _smoother_and_combs() -> tuple[Floats, Floats]:
     judged = (bins >= 3) & (bins < RESOLVED_BINS - _WHITENING_BINS // 2)
     combs = np.cos(2 * np.pi * np.outer(bins / FRAME_S, periods_s)) * _shares(judged)[:, None]
     return (near / near.sum(axis=0)).astype(np.float32), combs.astype(np.float32)
-
-
-def _smoothed(values: Floats, width: int) -> Floats:
-    """A few bands at a time, since the sums of a long recording take much memory."""
-    smoothed = np.empty_like(values)
-    for bands in chunks(values.shape[1], 1 + BLOCK_VALUES // len(values)):
-        smoothed[:, bands] = moving_average(values[:, bands], width)
-    return smoothed
-
-
-def _widened(values: Floats, width: int) -> Floats:
-    """The largest of the `width` rows around each one."""
-    largest = values.copy()
-    for lag in range(1, width // 2 + 1):
-        np.maximum(largest[lag:], values[:-lag], out=largest[lag:])
-        np.maximum(largest[:-lag], values[lag:], out=largest[:-lag])
-    return largest
-
-
-def _narrowed(values: Floats, width: int) -> Floats:
-    return -_widened(-values, width)
 
 
 def _shares(weights: Floats | Mask) -> Floats:

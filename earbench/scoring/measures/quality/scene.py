@@ -7,10 +7,11 @@ a hiss is heard once, as itself, and not again as damage to every frame.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from earbench.audio.arrays import Floats, Mask
+from earbench.audio.arrays import Floats
 from earbench.audio.framing import moving_average
 from earbench.audio.spectra import decibels
 from earbench.scoring.measure import MeasureError
@@ -74,6 +75,7 @@ class Scene:
     surely_modulated: Floats
     """The part of it that is nearly always there, unlike errors that go either way."""
 
+    @cached_property
     def noise(self) -> Floats:
         """Both kinds of added noise, by frame and band."""
         return self.background + np.outer(self.frame_power, self.modulated)
@@ -89,11 +91,16 @@ class Scene:
         return total
 
 
-def take_apart(ear: Ear, reference: Spectrogram, degraded: Spectrogram) -> Scene:
-    our_gain = _LISTENING_LEVEL / _usual_power(reference.bands)
-    ours = reference.bands * our_gain
-    their_gain, survives = _matching_gain(ear, ours, degraded.bands)
-    theirs = degraded.bands * their_gain
+def take_apart(
+    ear: Ear,
+    reference: Spectrogram,
+    degraded: Spectrogram,
+    calibration: tuple[float, float] | None = None,
+) -> Scene:
+    """A part of a recording takes the `calibration` of the whole: nobody turns it up midway."""
+    our_gain, their_gain = calibration or _calibration(ear, reference.bands, degraded.bands)
+    ours, theirs = reference.bands * our_gain, degraded.bands * their_gain
+    survives = _telephone(ear, theirs) > _telephone(ear, ours) / 4
 
     loudness = ear.loudness(ours)
     by_frame = loudness.sum(axis=1)
@@ -149,16 +156,17 @@ def _usual_power(bands: Floats) -> float:
     return float(np.average(amplitude, weights=amplitude) ** 2)
 
 
-def _matching_gain(ear: Ear, ours: Floats, theirs: Floats) -> tuple[float, Mask]:
-    """The gain that restores the speech that is there, and the frames in which it is."""
-    our_power, their_power = _telephone(ear, ours), _telephone(ear, theirs)
+def _calibration(ear: Ear, ours: Floats, theirs: Floats) -> tuple[float, float]:
+    """The degraded signal's gain is the one that restores the speech that is there."""
+    our_gain = _LISTENING_LEVEL / _usual_power(ours)
+    our_power, their_power = our_gain * _telephone(ear, ours), _telephone(ear, theirs)
     gains = their_power / (our_power + 1e-9)
     amplitude = np.sqrt(our_power)
     overall = (amplitude @ their_power) / (amplitude @ our_power)
     present = gains >= overall / 100
     usual = float(np.quantile(gains, 0.5, weights=amplitude * present, method="inverted_cdf"))
     # Nothing at all may be left once the signal is aligned, and then any gain will do.
-    return 1 / (usual or 1), gains > usual / 4
+    return our_gain, 1 / (usual or 1)
 
 
 def _response(ear: Ear, ours: Floats, theirs: Floats, noise: Floats, evidence: Floats) -> Floats:
