@@ -185,7 +185,7 @@ def _runs_of(sizes: Floats, joined: Mask | None = None) -> Iterator[tuple[slice,
     marked = sizes > _FAINT
     if not marked.any():
         return
-    bridged = widened(marked, _BRIDGED_FRAMES)
+    bridged = widened(sizes, _BRIDGED_FRAMES) > _FAINT
     for start, stop in runs(bridged if joined is None else bridged | joined):
         inside = start + np.flatnonzero(marked[start:stop])
         if (size := float(np.linalg.norm(sizes[inside]))) > 1:
