@@ -35,7 +35,7 @@ def test_quotes_protect_a_path(tmp_path):
         ("mnru:nan", "q: "),
         ("p341:3", "too many options"),
         ("noise:5:snr=6", "too many options"),
-        ("noise:5:color=pink", "color: Extra inputs"),
+        ("noise:5:color=pink", "color: there is no such setting"),
         ("noise:5:file=absent.wav", "no such file"),
         ("noise:5:file='a.wav", "never closed"),
         ("amr-nb:12", "one of 4.75, 5.15"),

@@ -105,7 +105,7 @@ def test_headerless_speech_is_read_as_the_plan_declares(load, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("prepare", "prepair", "prepair: Extra inputs"),
+        ("prepare", "prepair", "prepair: there is no such setting"),
         ("[[condition]]", "[[condition]", "is not TOML"),
         (" / {snr}", "", "2 conditions are called '=white'"),
         ("family", "mos", "mos means something else"),
