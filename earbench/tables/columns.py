@@ -1,15 +1,16 @@
 """What each column of a table means: earbench's names, other tools' names, the user's mapping."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Literal
 
 from earbench.errors import InputError
-from earbench.stats.labels import Floats, Labels
+from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.scales import Scale
-from earbench.tables.grid import Grid
+from earbench.tables.grid import Grid, parse_number
+from earbench.tables.usual_headers import CLIP, NUMBERED_CONDITION, UsualHeaders, count_usual
 
 Layout = Literal["long", "wide", "p808", "webmushra"]
 
@@ -23,30 +24,11 @@ IGNORE = "ignore"
 # What spreadsheets have below or beside their votes.
 SUMMARIES = {"mean", "average", "avg", "total", "sum", "sd", "stdev"}
 
-# Other tools' names, best first. They count only in a table that is plainly of their kind, and
-# only for a role that no column has, so that a manifest's own `file` or `n` stays a tag.
-LISTENER_NAMES = (
-    *("workerid", "worker_id", "workerid_hash", "userid", "user_id", "listener_id"),
-    *("subject", "subject_id", "participant", "participant_id", "rater", "rater_id"),
-)
-CLIP_NAMES = {
-    "item": ("short_file_name", "clip_name", "file_url", "file", "stimulus"),
-    "condition": ("condition_name", "condition_num"),
-}
-VOTE_LIST = CLIP_NAMES | {"listener": LISTENER_NAMES, "vote": ("rating", "score")}
-P808_SUMMARY = CLIP_NAMES | {"votes": ("n",)}
-P808_SUMMARY |= {f"ci95{question}": (f"95%ci{question}",) for question in QUESTIONS}
 WEBMUSHRA = {
-    "listener": ("session_uuid",),
-    "condition": ("rating_stimulus",),
-    "vote": ("rating_score",),
-    "trial": ("trial_id",),
-}
-FOREIGN = {
-    name
-    for dialect in (VOTE_LIST, P808_SUMMARY, WEBMUSHRA)
-    for names in dialect.values()
-    for name in names
+    "listener": "session_uuid",
+    "condition": "rating_stimulus",
+    "vote": "rating_score",
+    "trial": "trial_id",
 }
 NUMBERED_VOTE = re.compile(r"vote_?\d+")
 NUMBERED_LISTENER = re.compile(r"(listener|subject|participant|rater|[lsp])_?\d+")
@@ -54,12 +36,21 @@ NUMBERED_LISTENER = re.compile(r"(listener|subject|participant|rater|[lsp])_?\d+
 
 def normalise(header: str) -> str:
     """` MOS Sig ` and `mos_sig` are one column, as are `Score: PESQ_WB` and `score:pesq_wb`."""
-    return ":".join("_".join(part.split()) for part in header.lower().split(":"))
+    plain = re.sub(r"\(?[↑↓]\)?", "", header.lower())
+    return ":".join("_".join(part.split()) for part in plain.split(":"))
 
 
-def is_known(header: str, mapping: Mapping[str, str]) -> bool:
-    name = normalise(header)
-    return name in ROLES or name in FOREIGN or name in mapping or name.startswith("score:")
+def measure_in(header: str) -> str:
+    """The measure in a normalised header such as `score:stoi`, or an export's `stoi@imported`."""
+    return header.removeprefix("score:").removesuffix("@imported")
+
+
+def count_known(row: Collection[str], mapping: Mapping[str, str]) -> int:
+    """How many of a row's cells are names of columns, which marks the header."""
+    names = set(map(normalise, row))
+    own = names & {*ROLES, *mapping, *WEBMUSHRA.values()}
+    own |= {name for name in names if name.startswith("score:")}
+    return len(own) + count_usual(names - own)
 
 
 @dataclass(frozen=True)
@@ -70,6 +61,10 @@ class Columns:
     layout: Layout
     named: dict[str, int]
     wide: list[int]
+    has_usual_names: bool
+    """Whether another tool's column names the rows, in place of `item` or `degraded`."""
+
+    notes: list[str]
 
     def __contains__(self, name: str) -> bool:
         return name in self.named
@@ -82,9 +77,22 @@ class Columns:
     def numbers(self, name: str) -> Floats:
         return self.grid.numbers(self.named[name])
 
+    def with_content(self, content: Mapping[str, Labels], rows: Indices) -> "Columns":
+        """Other columns in place of these. `rows` says from which row each of theirs comes."""
+        grid = replace(
+            self.grid,
+            headers=list(content),
+            columns=list(content.values()),
+            row_numbers=self.grid.row_numbers[rows],
+        )
+        return replace(self, grid=grid, named={name: i for i, name in enumerate(content)}, wide=[])
 
-def assign_columns(grid: Grid, mapping: Mapping[str, str], wide: str | None) -> Columns:
-    """`mapping` takes a normalised header to a role, a tag name or "ignore"."""
+
+def assign_columns(
+    grid: Grid, mapping: Mapping[str, str], wide: str | None, measures: Collection[str]
+) -> Columns:
+    """`mapping` takes a normalised header to a role, a tag name or "ignore". `measures` are
+    headers that hold scores."""
     headers = [normalise(header) for header in grid.headers]
     if missing := [header for header in mapping if header not in headers]:
         raise InputError(
@@ -98,38 +106,58 @@ def assign_columns(grid: Grid, mapping: Mapping[str, str], wide: str | None) -> 
         if name not in ("", IGNORE):
             named[name] = index
 
-    layout: Layout = "long"
-    if {"trial_id", "rating_stimulus", "rating_score"} <= set(headers):
-        layout = "webmushra"
-        _adopt(named, WEBMUSHRA)
+    if {"workerid", "answer.q1_url"} <= named.keys():
+        raise InputError(
+            f"{grid.name} holds the P.808 toolkit's raw answers. Screen them with its "
+            "result_parser.py, and import the file of votes that it writes"
+        )
+    has_usual_names = not named.keys() & {"item", "degraded"}
+    layout = _layout(named, headers)
+    if layout == "webmushra":
+        for role, header in WEBMUSHRA.items():
+            if header in named:
+                named.setdefault(role, named.pop(header))
         # The rest is the questionnaire and free comments, which may identify a person.
         wanted = {*WEBMUSHRA, *mapping.values()}
         named = {name: index for name, index in named.items() if name in wanted}
-    elif "n" in named and named.keys() & {"file_url", "short_file_name", "condition_name"}:
-        layout = "p808"
-        _adopt(named, P808_SUMMARY)
-    elif named.keys() & {"listener", *LISTENER_NAMES} and not named.keys() & {"mos", "reference"}:
-        _adopt(named, VOTE_LIST)
 
-    vote_columns = _wide_columns(named, wide)
+    usual = UsualHeaders(grid, named, fixed={*ROLES, *mapping.values()})
+    if layout == "p808":
+        usual.adopt("item", CLIP)
+        usual.adopt("condition", NUMBERED_CONDITION)
+        usual.adopt("votes", ["n"])
+        for question in QUESTIONS:
+            usual.adopt(f"ci95{question}", [f"95%ci{question}"])
+    usual.adopt_opinions()
+    usual.adopt_names(is_wide=bool(_wide_columns(grid, named, wide)))
+
+    vote_columns = _wide_columns(grid, named, wide)
     if wide and not vote_columns:
         raise InputError(f"{grid.name} has no column of votes that matches {wide!r}")
     if vote_columns and layout == "long":
         layout = "wide"
     indices = [named.pop(name) for name in vote_columns]
-    return Columns(grid, layout, named, indices)
+    usual.adopt_measures(measures)
+    return Columns(grid, layout, named, indices, has_usual_names, [*grid.notes, *usual.notes])
 
 
-def _adopt(named: dict[str, int], dialect: Mapping[str, tuple[str, ...]]) -> None:
-    for role, names in dialect.items():
-        found = next((name for name in names if name in named), None)
-        if found and role not in named:
-            named[role] = named.pop(found)
+def _layout(named: Collection[str], headers: Collection[str]) -> Layout:
+    if {"trial_id", "rating_stimulus", "rating_score"} <= set(headers):
+        return "webmushra"
+    marks_of_p808 = (
+        *({"n", name} for name in ("file_url", "short_file_name", "condition_name")),
+        *({"vote", name} for name in ("hitid", "short_file_name", "canonical_b_minus_a")),
+        {"vote", "question_type", "workerid"},
+    )
+    return "p808" if any(marks <= set(named) for marks in marks_of_p808) else "long"
 
 
-def _wide_columns(named: Mapping[str, int], pattern: str | None) -> list[str]:
+def _wide_columns(grid: Grid, named: Mapping[str, int], pattern: str | None) -> list[str]:
     free = [name for name in named if name not in ROLES and not name.startswith("score:")]
     if pattern:
+        # A `reference` of numbers is MUSHRA's hidden reference, not a file.
+        if "reference" in named and None not in map(parse_number, grid.values(named["reference"])):
+            free.append("reference")
         free = [name for name in free if name not in SUMMARIES]
         parts = [normalise(part) for part in pattern.split(",")]
         return [name for name in free if any(fnmatchcase(name, part) for part in parts)]

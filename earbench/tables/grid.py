@@ -1,4 +1,4 @@
-"""From the bytes of a CSV or xlsx file to columns of text under a header.
+"""From the bytes of a CSV, xlsx or JSON Lines file to columns of text under a header.
 
 Rows are numbered as a spreadsheet shows them. Every cell stays text until a column is asked for
 as numbers, so `007` and `NA` survive as names.
@@ -17,6 +17,7 @@ import numpy as np
 
 from earbench.errors import InputError, LimitError
 from earbench.stats.labels import Floats, Indices, Labels
+from earbench.tables.json_lines import is_json, read_objects
 from earbench.tables.workbook import cell_text, read_sheets
 
 HEADER_SEARCH_ROWS = 50
@@ -25,6 +26,7 @@ CHUNK_ROWS = 256
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
 # The apostrophe with which an export keeps a spreadsheet from running a name as a formula.
 FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 Row = Sequence[str]
 
@@ -50,13 +52,17 @@ class Grid:
     def error(self, row: int | np.integer, cause: str) -> InputError:
         return InputError(f"{self.name}, row {self.row_numbers[row]}: {cause}")
 
+    def values(self, index: int) -> list[str]:
+        """A column's distinct cells, without those that mean no value."""
+        return [text for text in self.columns[index].names if text.lower() not in NO_VALUE]
+
     def numbers(self, index: int) -> Floats:
         """A column as numbers, NaN where a cell has no value."""
         column, header = self.columns[index], self.headers[index]
         has_points = any("." in text for text in column.names)
         values = []
         for text in column.names:
-            value = math.nan if text.lower() in NO_VALUE else _number(text)
+            value = math.nan if text.lower() in NO_VALUE else parse_number(text)
             if value is None or ("," in text and has_points):
                 cause = "is not a number" if value is None else "has a comma, but others a point"
                 raise self.error(column.equals(text).argmax(), f"{header} {text!r} {cause}")
@@ -67,7 +73,7 @@ class Grid:
 def read_grid(
     data: bytes,
     name: str,
-    is_known: Callable[[str], bool],
+    count_known: Callable[[Row], int],
     *,
     sheet: str | None,
     limits: TableLimits,
@@ -77,22 +83,22 @@ def read_grid(
         raise LimitError(f"{name} has {len(data):,} bytes; the limit is {limits.max_bytes:,}")
     notes = []
     try:
+        if is_json(data):
+            return _json_grid(data.decode("utf-8-sig"), name, limits)
         if data.startswith(b"PK\x03\x04"):
             sheets = read_sheets(data, name, sheet, limits.max_bytes, limits.max_cells)
-            headers = {title: _Header.find(rows, is_known) for title, rows in sheets.items()}
+            headers = {title: _Header.find(rows, count_known) for title, rows in sheets.items()}
             title = max(headers, key=lambda title: headers[title].known)
             header = headers[title]
             if sum(other.known > 0 for other in headers.values()) > 1:
                 notes.append(f"Only the sheet {title!r} was read; `sheet` chooses another.")
         else:
-            candidates = [_Header.find(_csv_rows(data, mark), is_known) for mark in ",;\t"]
+            candidates = [_Header.find(_csv_rows(data, mark, name), count_known) for mark in ",;\t"]
             header = max(candidates, key=lambda found: (found.known, len(found.cells)))
         header.check(name, limits)
         columns = _read_columns(header, name, limits)
     except UnicodeDecodeError:
         raise InputError(f"{name} is not UTF-8 text: save it as CSV UTF-8 or as xlsx") from None
-    except csv.Error as error:
-        raise InputError(f"{name} is not valid CSV ({error}): is a quote left open?") from None
     return replace(_grid(name, header.cells, columns, header.row_number + 1), notes=notes)
 
 
@@ -102,6 +108,17 @@ def grid_of(headers: Sequence[object], columns: Sequence[Iterable[object]], name
     return _grid(name, [cell_text(header).strip() for header in headers], texts, first_row=0)
 
 
+def _json_grid(text: str, name: str, limits: TableLimits) -> Grid:
+    columns = read_objects(
+        text,
+        name,
+        max_rows=limits.max_rows,
+        max_columns=limits.max_columns,
+        max_cells=limits.max_cells,
+    )
+    return _grid(name, list(columns), list(map(Labels.of, columns.values())), first_row=1)
+
+
 def _grid(name: str, headers: list[str], columns: list[Labels], first_row: int) -> Grid:
     columns = [column.rename(_clean) for column in columns]
     filled = np.flatnonzero(~np.logical_and.reduce([column.equals("") for column in columns]))
@@ -109,8 +126,8 @@ def _grid(name: str, headers: list[str], columns: list[Labels], first_row: int) 
         raise InputError(f"{name} has a header but no rows")
     if len(filled) < len(columns[0]):
         columns = [column.take(filled) for column in columns]
-    if any("\0" in "".join(column.names) for column in columns):
-        raise InputError(f"{name} holds NUL bytes, so it is damaged or is not a table")
+    if any(NOT_TEXT.search("".join(cells)) for cells in (headers, *(c.names for c in columns))):
+        raise InputError(f"{name} holds NUL bytes or broken characters: is it damaged?")
     return Grid(name, headers, columns, filled + first_row, [])
 
 
@@ -121,25 +138,31 @@ class _Header:
     row_number: int
     rows_after: list[Row]
     rest: Iterator[Row]
+    fault: InputError | None
 
     @classmethod
-    def find(cls, rows: Iterator[Row], is_known: Callable[[str], bool]) -> "_Header":
+    def find(cls, rows: Iterator[Row], count_known: Callable[[Row], int]) -> "_Header":
         def merit(row: Row) -> tuple[int, int]:
-            return sum(map(is_known, row)), sum(1 for cell in row if cell.strip())
+            return count_known(row), sum(1 for cell in row if cell.strip())
 
+        early: list[Row] = []
+        fault = None
         try:
-            early = list(islice(rows, HEADER_SEARCH_ROWS)) or [[]]
-        except csv.Error:
-            early = [[]]  # Quotes do not pair up under this delimiter.
+            early.extend(islice(rows, HEADER_SEARCH_ROWS))
+        except InputError as error:
+            fault = error  # It counts only if this delimiter turns out to be the table's.
+        early = early or [[]]
         best = max(range(len(early)), key=lambda index: merit(early[index]))
         cells = [cell.strip() for cell in early[best]]
-        return cls(cells, merit(cells)[0], best + 1, early[best + 1 :], rows)
+        return cls(cells, merit(cells)[0], best + 1, early[best + 1 :], rows, fault)
 
     def check(self, name: str, limits: TableLimits) -> None:
+        if self.fault:
+            raise self.fault
         if len(self.cells) > limits.max_columns:
             raise LimitError(f"{name} has more than {limits.max_columns:,} columns")
         if not any(self.cells):
-            raise InputError(f"{name} holds no table: it is empty, or a quote is left open")
+            raise InputError(f"{name} holds no table: it is empty")
         if not self.known:
             raise InputError(
                 f"{name} has no header with a known column such as item, condition, mos or vote. "
@@ -147,9 +170,18 @@ class _Header:
             )
 
 
-def _csv_rows(data: bytes, delimiter: str) -> Iterator[Row]:
+def _csv_rows(data: bytes, delimiter: str, name: str) -> Iterator[Row]:
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline="")
-    return csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    whole_rows = 0
+    try:
+        for row in csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True):
+            whole_rows += 1
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, row {whole_rows + 1}: a quote is out of place or left open ({error}). "
+            'A cell that holds quotes is written as """quiet"" room"'
+        ) from None
 
 
 def _read_columns(header: _Header, name: str, limits: TableLimits) -> list[Labels]:
@@ -188,7 +220,7 @@ def _clean(cell: str) -> str:
     return FORMULA_GUARD.sub("", cell) if cell.startswith("'") else cell
 
 
-def _number(text: str) -> float | None:
+def parse_number(text: str) -> float | None:
     try:
         value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:

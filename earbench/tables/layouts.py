@@ -1,20 +1,41 @@
-"""Brings wide tables and webMUSHRA's results to the long layout: one vote a row."""
-
-from dataclasses import replace
+"""Brings other layouts to the long one: one vote a row."""
 
 import numpy as np
 
 from earbench.errors import InputError
 from earbench.stats.labels import Labels
+from earbench.stats.scales import Scale
+from earbench.tables import p808
 from earbench.tables.columns import NUMBERED_VOTE, Columns, normalise
 
 
-def to_long(columns: Columns) -> Columns:
+def to_long(columns: Columns, stated: Scale | None) -> Columns:
     if columns.layout == "webmushra":
         return _name_webmushra_rows(columns)
     if columns.wide:
-        return _stack_votes(columns)
-    return columns
+        columns = _stack_votes(columns)
+    elif any(cell.startswith("[") for cell in columns.text("vote").names):
+        columns = _unpack_lists(columns)
+    return p808.standardise(columns, stated) if columns.layout == "p808" else columns
+
+
+def _unpack_lists(columns: Columns) -> Columns:
+    """A cell holds all of an item's votes, as `[4, 5, 3]`, and another may hold who gave them."""
+    lists = {
+        name: [
+            [entry.strip(" '\"") for entry in cell.strip("[]").split(",")] if cell else []
+            for cell in columns.text(name).tolist()
+        ]
+        for name in columns.named.keys() & {"vote", "listener"}
+    }
+    for row, votes in enumerate(lists["vote"]):
+        if "listener" in lists and len(votes) != len(listeners := lists["listener"][row]):
+            raise columns.grid.error(row, f"{len(votes)} votes, but {len(listeners)} listeners")
+    rows = np.repeat(np.arange(len(lists["vote"])), [len(votes) or 1 for votes in lists["vote"]])
+    content = {name: columns.text(name).take(rows) for name in columns.named}
+    for name, cells in lists.items():
+        content[name] = Labels.of(entry for entries in cells for entry in entries or [""])
+    return columns.with_content(content, rows)
 
 
 def _stack_votes(columns: Columns) -> Columns:
@@ -39,9 +60,7 @@ def _stack_votes(columns: Columns) -> Columns:
         stacked["condition"] = headings
         if "item" in columns:
             stacked["item"] = stacked["item"].join(headings)
-    return _with_columns(
-        replace(columns, grid=replace(grid, row_numbers=grid.row_numbers[rows])), stacked
-    )
+    return columns.with_content(stacked, rows)
 
 
 def _name_webmushra_rows(columns: Columns) -> Columns:
@@ -49,7 +68,7 @@ def _name_webmushra_rows(columns: Columns) -> Columns:
     kept.setdefault("item", columns.text("trial").join(columns.text("condition")))
     if "listener" not in kept:
         kept["listener"] = _sessions(columns, kept["item"])
-    return _with_columns(columns, kept)
+    return columns.with_content(kept, np.arange(len(kept["item"])))
 
 
 def _sessions(columns: Columns, items: Labels) -> Labels:
@@ -69,8 +88,3 @@ def _sessions(columns: Columns, items: Labels) -> Labels:
         heard.add(item)
         sessions.append(f"session {number}")
     return Labels.of(sessions)
-
-
-def _with_columns(columns: Columns, content: dict[str, Labels]) -> Columns:
-    grid = replace(columns.grid, headers=list(content), columns=list(content.values()))
-    return Columns(grid, columns.layout, {name: index for index, name in enumerate(content)}, [])

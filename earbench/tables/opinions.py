@@ -5,24 +5,27 @@ from collections.abc import Collection
 
 import numpy as np
 
+from earbench.errors import InputError
 from earbench.stats.labels import Floats, Indices, Labels, Mask
 from earbench.stats.ratings import Ratings
-from earbench.stats.scales import Scale, infer_scale
+from earbench.stats.scales import Scale
 from earbench.stats.study import RatingRows, Votes
 from earbench.tables.columns import QUESTIONS, Columns, normalise
+from earbench.tables.p808 import QUESTION_SCALES
+from earbench.tables.scale_inference import likely_scale
 
 MEAN_COLUMNS = {f"mos{question}": scale for question, scale in QUESTIONS.items()}
 MEAN_COLUMNS |= {"cmos": Scale.CCR, "dmos": Scale.DCR}
 VOTE_COLUMNS = {f"vote{question}": scale for question, scale in QUESTIONS.items()}
 
-# A CCR vote rates the second sample against the first. `rp` and `pr` are the P.808 toolkit's.
+# A CCR vote rates the second sample against the first.
 ORDER_SIGNS = dict.fromkeys(("reference_first", "ref_first", "ab", "rp"), 1.0)
 ORDER_SIGNS |= dict.fromkeys(("degraded_first", "deg_first", "ba", "pr"), -1.0)
 COUNT = re.compile(r"(0*[1-9]\d{0,8}([.,]00?)?)?")
 
 
 class OpinionReader:
-    """`stated` is the user's scale for `mos` and `vote`; `preferred` ones guide the inference."""
+    """`stated` is the user's scale for `mos` and `vote`; `preferred` are the study's own."""
 
     def __init__(
         self, columns: Columns, items: Labels, stated: Scale | None, preferred: Collection[Scale]
@@ -65,10 +68,19 @@ class OpinionReader:
     def _scale_of_rows(self, stated: Scale | None, preferred: Collection[Scale]) -> Labels:
         """The scale of each row's plain `mos` or `vote`."""
         named = self.columns.text("scale")
-        if named.names != [""] and all(Scale._missing_(name) for name in named.names):
-            self.used.add("scale")
-            return named.rename(lambda name: Scale(name).value)
-        return Labels.repeat((stated or self._implied_scale(preferred)).value, len(self.items))
+        plain = [self.values[name] for name in ("mos", "vote") if name in self.values]
+        if not plain or named.names == [""]:
+            return Labels.repeat((stated or self._implied_scale(preferred)).value, len(self.items))
+        self.used.add("scale")
+        rated = ~np.isnan(plain).all(axis=0)
+        scales = named.rename(lambda name: _scale_named(name) or ("" if name else stated or ""))
+        if (wrong := scales.equals("") & rated).any():
+            raise self.grid.error(
+                wrong.argmax(),
+                f"scale {named[wrong.argmax()]!r} is not one of {', '.join(Scale)}. If the column "
+                "means something else, map it to another name",
+            )
+        return scales
 
     def _implied_scale(self, preferred: Collection[Scale]) -> Scale:
         plain = [name for name in ("mos", "vote") if name in self.values]
@@ -86,13 +98,12 @@ class OpinionReader:
         if Scale.SIG in specific or Scale.BAK in specific:
             self.inferred = Scale.OVRL
             return self.inferred
-        # One mistyped vote must not turn an ACR test into MUSHRA: it is an error in its row.
-        bulk = np.quantile(values, [0.125, 0.875], method="nearest")
-        for low, high in ((values.min(), values.max()), bulk):
-            if -3 <= low <= high <= 3 or 1 <= low <= high <= 5:
-                self.inferred = infer_scale(low, high, preferred)
-                return self.inferred
-        self.inferred = Scale.MUSHRA
+        self.inferred = likely_scale(values, preferred)
+        if self.inferred is None:
+            raise InputError(
+                f"{self.grid.name}: the study is on {Scale.MUSHRA.describe()}, but these few "
+                "ratings are 5 or less. State their scale"
+            )
         return self.inferred
 
     def _gather(self, kinds: dict[str, Scale | None]) -> tuple[Indices, Labels, Floats]:
@@ -156,3 +167,7 @@ class OpinionReader:
                 wrong.argmax(), f"{name} {text[wrong.argmax()]!r} must be {needed}"
             )
         return values
+
+
+def _scale_named(name: str) -> Scale | None:
+    return Scale._missing_(name) or QUESTION_SCALES.get(normalise(name))

@@ -17,9 +17,11 @@ from earbench.tables.columns import (
     Columns,
     Layout,
     assign_columns,
-    is_known,
+    count_known,
+    measure_in,
     normalise,
 )
+from earbench.tables.directions import parse_directions, read_directions
 from earbench.tables.grid import Grid, TableLimits, grid_of, read_grid
 from earbench.tables.layouts import to_long
 from earbench.tables.opinions import OpinionReader
@@ -32,12 +34,15 @@ MEASURE_NAME = re.compile(r"\w[\w.+()\[\]%/-]{0,99}")
 
 @dataclass(frozen=True)
 class TableOptions:
-    """`columns` holds entries such as `userid=listener`; `wide` is a pattern such as `L*`."""
+    """`columns` holds entries such as `userid=listener`; `wide` is a pattern such as `L*`.
+    `higher_is_better` and `lower_is_better` name columns of scores."""
 
     scale: Scale | None = None
     columns: Collection[str] = ()
     wide: str | None = None
     sheet: str | None = None
+    higher_is_better: Collection[str] = ()
+    lower_is_better: Collection[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +70,9 @@ class Table:
     ratings: RatingRows
     votes: Votes
     scores: dict[str, Floats]
+    directions: dict[str, bool]
+    """Whether higher is better, for those of the scores of which the user or a header says so."""
+
     inferred_scale: Scale | None
     notes: list[str] = field(default_factory=list)
 
@@ -77,13 +85,13 @@ def read_table(
     limits: TableLimits | None = None,
     preferred_scales: Collection[Scale] = (),
 ) -> Table:
-    """Read CSV or xlsx. Anything wrong raises an InputError with `name`, the row and the cause."""
+    """Read CSV, xlsx or JSON Lines. An InputError gives `name`, the row and the cause."""
     options = options or TableOptions()
     mapping = _parse_mapping(options.columns)
     grid = read_grid(
         data,
         name,
-        lambda header: is_known(header, mapping),
+        lambda row: count_known(row, mapping),
         sheet=options.sheet,
         limits=limits or TableLimits(),
     )
@@ -102,14 +110,16 @@ def read_cells(
 
 def _interpret(grid: Grid, options: TableOptions, preferred_scales: Collection[Scale]) -> Table:
     name = grid.name
-    found = assign_columns(grid, _parse_mapping(options.columns), options.wide)
-    columns = to_long(found)
-    notes = list(grid.notes)
+    stated = parse_directions(options.higher_is_better, options.lower_is_better)
+    found = assign_columns(grid, _parse_mapping(options.columns), options.wide, stated)
+    columns = to_long(found, options.scale)
+    notes = list(columns.notes)
 
     items = _name_items(columns, notes)
     opinions = OpinionReader(columns, items, options.scale, preferred_scales)
     votes, ratings = opinions.votes(), opinions.ratings()
     scores = _read_scores(columns, items)
+    directions = read_directions(found, stated)
     tags = _read_tags(columns, items, opinions.used, notes)
     if "listener" in columns and not opinions.values:
         raise InputError(
@@ -125,6 +135,7 @@ def _interpret(grid: Grid, options: TableOptions, preferred_scales: Collection[S
         ratings=ratings,
         votes=votes,
         scores=scores,
+        directions=directions,
         inferred_scale=opinions.inferred,
         notes=notes,
     )
@@ -150,8 +161,11 @@ def _name_items(columns: Columns, notes: list[str]) -> Labels:
     """Each row's item: its `item`, else its degraded file, else its condition."""
     grid, conditions = columns.grid, columns.text("condition")
     if not columns.named.keys() & {"item", "degraded", "condition"}:
-        raise InputError(f"{grid.name} needs a column item, degraded or condition to name its rows")
-    items = columns.text("item").fill(_path(columns, "degraded")).fill(conditions)
+        advice = " ".join(notes) or f"It has {', '.join(grid.headers)[:200]}: map one of them."
+        raise InputError(
+            f"{grid.name} needs a column item, degraded or condition to name its rows. {advice}"
+        )
+    items = columns.text("item").fill(_name_by_files(columns)).fill(conditions)
     if "" in items.names:
         raise grid.error(items.equals("").argmax(), "no item, degraded file or condition names it")
     for names in (items, conditions, columns.text("listener"), columns.text("panel")):
@@ -163,13 +177,26 @@ def _name_items(columns: Columns, notes: list[str]) -> Labels:
         is_summary = normalise(last).rstrip(":") in SUMMARIES
         if is_summary and np.ptp(grid.row_numbers[names.equals(last)]) == 0:
             raise grid.error(-1, f"{last!r} looks like a summary of the rows above: delete it")
-    if "vote" in columns and "item" in columns and "" not in conditions.names:
+    may_recur = columns.has_usual_names or ("vote" in columns and "item" in columns)
+    if may_recur and "" not in conditions.names:
         differs = conditions.codes != conditions.codes[items.first_rows()][items.codes]
         # With two conditions half of the rows differ. A few that do are a mistake.
         if differs.mean() > 0.4:
             notes.append("Items recur under several conditions, so each is named ITEM/CONDITION.")
             return items.join(conditions)
     return items
+
+
+def _name_by_files(columns: Columns) -> Labels:
+    """The degraded file, followed by the reference if it is set against several."""
+    degraded, reference = _path(columns, "degraded"), _path(columns, "reference")
+    other = reference.codes != reference.codes[degraded.first_rows()][degraded.codes]
+    other &= ~reference.equals("") & ~degraded.equals("")
+    if not other.any():
+        return degraded
+    shared = np.isin(degraded.codes, degraded.codes[other])
+    both = Labels.concatenate([degraded, degraded.join(reference, " against ")])
+    return both.take(np.arange(len(degraded)) + len(degraded) * shared)
 
 
 def _rows_to_keep(items: Labels, filled: Indices) -> Indices:
@@ -210,7 +237,7 @@ def _read_scores(columns: Columns, items: Labels) -> dict[str, Floats]:
     scores = {}
     for name in columns.named:
         if name.startswith("score:"):
-            measure = name.removeprefix("score:").removesuffix("@imported")
+            measure = measure_in(name)
             if not MEASURE_NAME.fullmatch(measure) or measure in scores:
                 raise InputError(
                     f"{columns.grid.name}: the column {name!r} needs a name of its own after "
@@ -268,6 +295,8 @@ def _describe(found: Columns, tags: Collection[str], used: Collection[str]) -> d
     for name, index in found.named.items():
         if name in tags:
             taken[index] = f"tag:{name}"
+        elif name == "question_type" and "scale" in used:
+            taken[index] = "scale"
         elif name in ROLES or name in used or name.startswith("score:"):
             taken[index] = name
     headers = enumerate(found.grid.headers)

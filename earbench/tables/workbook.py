@@ -5,12 +5,16 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from earbench.errors import InputError, LimitError
 
-FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
+FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>(?!</)""")
+# The library holds every cell up to the furthest, at some 40 bytes each, even if it is empty.
+_SMALL_SPAN = 2_000_000
+_MOST_CELLS_FOR_EACH_VALUE = 20
 
 
 def read_sheets(
@@ -38,28 +42,49 @@ def _check_size(data: bytes, name: str, max_bytes: int, max_cells: int) -> None:
             raise LimitError(f"{name} unpacks to {unpacked:,} bytes; the limit is {max_bytes:,}")
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(f"{name} is an archive but not an xlsx file: save it as xlsx or CSV")
-        cells = 0
+        extents = []
         for member in archive.infolist():
             with archive.open(member) as part:
                 # A part that is longer than it claims fails its checksum here.
-                cells += _extent(part.read(member.file_size + 1))
-        if cells > max_cells:
-            raise LimitError(f"{name} spans {cells:,} cells; the limit is {max_cells:,}")
+                extents.append(_Extent.of(part.read(member.file_size + 1)))
+    cells, values = sum(each.cells for each in extents), sum(each.values for each in extents)
+    if cells > max_cells:
+        raise LimitError(f"{name} spans {cells:,} cells; the limit is {max_cells:,}")
+    if cells > max(_SMALL_SPAN, _MOST_CELLS_FOR_EACH_VALUE * values):
+        widest = max(extents, key=lambda each: each.cells - each.values)
+        raise InputError(
+            f"{name} has {values:,} values, but a sheet reaches to column {widest.last_column} and "
+            f"row {widest.last_row}. Delete the stray cells there, or save the table as CSV"
+        )
 
 
-def _extent(xml: bytes) -> int:
+@dataclass(frozen=True)
+class _Extent:
     """The area from A1 to the last row and column that hold a value."""
-    columns, rows = set(), set()
-    for cell in FILLED_CELL.finditer(xml):
-        columns.add(cell[1])
-        rows.add(cell[2])
-    return max(map(_column_number, columns), default=0) * max(map(int, rows), default=0)
+
+    last_column: str
+    last_row: int
+    values: int
+
+    @classmethod
+    def of(cls, xml: bytes) -> "_Extent":
+        columns, rows, values = set(), set(), 0
+        for cell in FILLED_CELL.finditer(xml):
+            columns.add(cell[1])
+            rows.add(cell[2])
+            values += 1
+        last_column = max(map(bytes.decode, columns), key=_column_number, default="")
+        return cls(last_column, max(map(int, rows), default=0), values)
+
+    @property
+    def cells(self) -> int:
+        return _column_number(self.last_column) * self.last_row
 
 
-def _column_number(letters: bytes) -> int:
+def _column_number(letters: str) -> int:
     number = 0
     for letter in letters.upper():
-        number = number * 26 + letter - ord("A") + 1
+        number = number * 26 + ord(letter) - ord("A") + 1
     return number
 
 

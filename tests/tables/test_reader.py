@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 
 import numpy as np
@@ -7,14 +8,10 @@ import pytest
 
 from earbench.errors import InputError, LimitError
 from earbench.stats import Scale
-from earbench.tables import TableLimits, TableOptions, read_cells, read_manifest, read_table
+from earbench.tables import TableLimits, read_cells, read_manifest, read_table
+from tests.tables.helpers import read, votes_of
 
 CLEAN = "item,condition,mos,score:lsd,talker\n007,a,3.5,1.25,NA\n1e3,b,2,-0.5,f1\nNA,b,,7,f2\n"
-
-
-def read(content, **options):
-    data = content.encode() if isinstance(content, str) else content
-    return read_table(data, "t.csv", TableOptions(**options))
 
 
 def workbook(*sheets):
@@ -29,12 +26,6 @@ def workbook(*sheets):
     return file.getvalue()
 
 
-def votes_of(table):
-    votes = table.votes
-    names = [table.items[index].name for index in votes.item]
-    return list(zip(names, votes.listener.tolist(), votes.value.tolist(), strict=True))
-
-
 SHEET = [
     ["Results"],
     [],
@@ -42,6 +33,11 @@ SHEET = [
     ["007", "a", 3.5, 1.25, "NA"],
     ["1e3", "b", 2, -0.5, "f1"],
     ["NA", "b", None, 7, "f2"],
+]
+RECORDS = [
+    {"item": "007", "condition": "a", "mos": 3.5, "score:lsd": 1.25, "tags": {"talker": "NA"}},
+    {"talker": "f1", "item": "1e3", "condition": "b", "mos": 2, "score:lsd": -0.5},
+    {"item": "NA", "condition": "b", "mos": None, "score:lsd": 7, "talker": "f2"},
 ]
 SAVED_AS = {
     "clean": CLEAN,
@@ -52,6 +48,8 @@ SAVED_AS = {
     "untidy headers": " Item , Condition ,MOS,Score: LSD,Talker" + CLEAN[CLEAN.index("\n") :],
     "title and empty rows": "MOS, by item\n\n" + CLEAN.replace("\n", "\n,,,,\n\n"),
     "trailing delimiters": CLEAN.replace("\n", ",,\n"),
+    "JSON Lines": "\ufeff" + "\r\n\r\n".join(map(json.dumps, RECORDS)),
+    "a JSON array": json.dumps(RECORDS, indent=2),
     "xlsx": workbook([["Read me"]], SHEET),
 }
 
@@ -89,30 +87,76 @@ def test_every_way_of_saving_gives_the_same_table(form):
         ("item,mos\na,3\nb,4\nAverage,3.5\n", "row 4: 'Average' looks like a summary"),
         ("item,mos\n,3\n", "row 2: no item"),
         ('item,mos\n"a\nb",3\n', "row 2: the name"),
-        ('item,mos\n"a,3\nb,4\n', "quote"),
+        ('item,mos\n"a,3\nb,4\n', "row 2: a quote"),
+        ('item;mos\na;3\n"quiet" room;4\n', "row 3: a quote"),
+        ("item,mos\n" + "a,3\n" * 999 + '"quiet" room,4\n', "row 1001: a quote"),
+        ('{"item": "a"}\n\n{"item": "b",}\n', "row 3: it is not valid JSON"),
+        ('{"item": "a"}\n[1]\n', "row 2: it is not a JSON object"),
+        ('{"item": "a", "mos": 3}\n{"item": "b", "mos": true}', "row 2: mos 'true' is not a"),
+        ('{"item": "\\ud800"}', "broken characters"),
+        ('{"item": ' + "[" * 200_000, "nested too deeply"),
+        ("item,mos,scale\na,1,ccr\nb,2,crr\n", "row 3: scale 'crr' is not one of"),
+        ("item,mos,scale\na,1,crr\n", "row 2: scale 'crr' is not one of"),
+        ('item,ratings,listeners\na,"[4, 5]",[1]\n', "row 2: 2 votes, but 1 listeners"),
         ("item,listener,opinion\na,1,3\n", "no `vote` column"),
         ("item,mos\né,3\n".encode("cp1252"), "not UTF-8"),
         (b"PK\x03\x04 damaged", "not a readable xlsx"),
     ],
+    ids=lambda value: repr(value)[:40],
 )
 def test_errors_name_the_file_the_row_and_the_cause(content, message):
     with pytest.raises(InputError, match=f"t.csv.*{message}"):
         read(content)
 
 
+def ratings(values):
+    return "item,mos\n" + "".join(f"i{row},{value}\n" for row, value in enumerate(values))
+
+
 @pytest.mark.parametrize(
-    ("values", "scale"),
-    [((1, 3), Scale.ACR), ((-1, 3), Scale.CCR), ((0, 2), Scale.CCR), ((4, 70), Scale.MUSHRA)],
+    ("values", "study", "scale"),
+    [
+        ((1, 3), (), "acr"),
+        ((-1, 3), (), "ccr"),
+        ((0, 2), (), "ccr"),
+        ((0.2, 0.7, 1.1), (), "ccr"),
+        ((-1, 0, 1, 2, 3, 2), (), "ccr"),
+        ((4, 70), (), "mushra"),
+        ((0, 4, 35, 70, 100), (), "mushra"),
+        ((2, 3), ("ccr",), "ccr"),
+        ((4,), ("dcr", "mushra"), "dcr"),
+        ((31,), ("acr", "mushra"), "mushra"),
+        ((8,), ("mushra",), "mushra"),
+        ((20, 35, 50, 70, 90), ("acr",), "mushra"),
+        ((1, 2, 3, 4, 5), ("mushra",), "acr"),
+    ],
 )
-def test_an_unstated_scale_follows_from_the_values(values, scale):
-    assert read("item,mos\na,{}\nb,{}\n".format(*values)).inferred_scale is scale
+def test_an_unstated_scale_follows_from_the_values_and_the_study(values, study, scale):
+    table = read_table(ratings(values).encode(), "t.csv", preferred_scales=set(map(Scale, study)))
+    assert table.inferred_scale == scale
 
 
-def test_one_mistyped_vote_is_an_error_and_not_a_mushra_test():
-    content = "item,vote\n" + "a,4\na,5\n" * 5 + "a,44\n"
-    with pytest.raises(InputError, match="row 12: vote 44 is outside the ACR scale"):
-        read(content)
-    assert len(read(content, scale=Scale.MUSHRA).votes) == 11
+@pytest.mark.parametrize(
+    ("values", "study", "message"),
+    [
+        ((2.9, 3.4, 44, 4.3, 4.5), (), "row 4: mos 44 is outside the ACR"),
+        ((2.9, 34, 44, 4.3), (), "row 3: mos 34 is outside the ACR"),
+        ((1.5, 0, 2.2, 2.8), (), "row 3: mos 0 is outside the ACR"),
+        ((1.5, 2.2, -1, 2.8, -1), (), "row 4: mos -1 is outside the ACR"),
+        ((-2, -1, 0, 22), (), "row 5: mos 22 is outside the CCR"),
+        ((6, 7, 9), (), "row 2: mos 6 is outside the ACR"),
+        ((31,), ("acr",), "row 2: mos 31 is outside the ACR"),
+        ((4,), ("ccr",), "row 2: mos 4 is outside the CCR"),
+        ((4,), ("mushra",), "State their scale"),
+    ],
+)
+def test_a_mistyped_rating_is_an_error_and_not_another_scale(values, study, message):
+    with pytest.raises(InputError, match=message):
+        read_table(ratings(values).encode(), "t.csv", preferred_scales=set(map(Scale, study)))
+
+
+def test_a_stated_scale_settles_it():
+    assert read(ratings((4, 5, 44)), scale=Scale.MUSHRA).ratings.scale.names == ["mushra"]
 
 
 def test_p835_columns_each_have_their_scale_and_spread():
@@ -162,27 +206,6 @@ def test_a_sentence_heard_under_several_conditions_gives_several_items():
     assert [item.name for item in table.items] == ["s1/a", "s1/b"]
 
 
-def test_p808_votes_per_clip():
-    table = read(
-        "file_url,n,MOS_SIG,std_sig,95%CI_sig,short_file_name,condition_num,vote_1,vote_2\n"
-        "https://example.org/a.wav,2,3.5,0.71,0.98,a.wav,7,3,4\n"
-    )
-    assert (table.layout, table.items[0].condition) == ("p808", "7")
-    assert votes_of(table) == [("a.wav", "", 3), ("a.wav", "", 4)]
-    assert table.votes.scale.names == ["sig"]
-
-
-def test_p808_votes_per_worker_and_per_condition():
-    header = "HITId,workerid,file,short_file_name,vote,condition_num\n"
-    table = read(header + "h1,w1,https://example.org/a.wav,a.wav,4,7\nh2,w2,x,a.wav,5,7\n")
-    assert votes_of(table) == [("a.wav", "w1", 4), ("a.wav", "w2", 5)]
-    assert table.columns["HITId"] == "ignored"
-
-    ratings = read("condition_name,n,CMOS,std,95%CI\nc1,90,1.2,0.9,0.19\n").ratings
-    assert ratings.scale.names == ["ccr"]
-    assert (ratings.values.votes[0], ratings.values.ci95[0]) == (90, 0.19)
-
-
 @pytest.mark.parametrize("has_uuid", [True, False])
 def test_webmushra_results_lose_the_questionnaire(has_uuid):
     rows = [
@@ -223,6 +246,9 @@ def test_tables_past_the_limits_are_refused():
     with pytest.raises(LimitError, match="more than 2 rows"):
         read_table(CLEAN.encode(), "t.csv", limits=TableLimits(max_rows=2))
 
+    with pytest.raises(LimitError, match="2 rows"):
+        read_table(SAVED_AS["JSON Lines"].encode(), "t.jsonl", limits=TableLimits(max_rows=2))
+
     file = io.BytesIO(workbook(SHEET))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding.xml", b" " * 200_000)
@@ -234,6 +260,15 @@ def test_tables_past_the_limits_are_refused():
     book.save(file)
     with pytest.raises(LimitError, match="spans 200,000 cells"):
         read_table(file.getvalue(), "t.xlsx", limits=TableLimits(max_cells=100_000))
+
+
+def test_a_stray_cell_far_from_the_table_is_refused_before_the_sheet_is_loaded(monkeypatch):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["A2"], book.active["BE1048576"] = "item", "a", "x"
+    book.save(file)
+    monkeypatch.delattr("earbench.tables.workbook.CalamineWorkbook")
+    with pytest.raises(InputError, match="column BE and row 1048576"):
+        read(file.getvalue())
 
 
 def test_a_manifest_finds_its_audio_beside_it(tmp_path):
