@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     run_batches: bool = True
     measure_timeout_s: PositiveFloat = 120
     worker_timeout_s: PositiveFloat = 15
+    client_timeout_s: PositiveFloat = 30
     drain_s: NonNegativeInt = 25
 
     max_audio_bytes: PositiveInt = 500 * MEGABYTE

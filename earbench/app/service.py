@@ -1,11 +1,14 @@
 """The parts that one process of the service runs on."""
 
+from functools import partial
+
 from earbench.app.jobs.queue import JobQueue
 from earbench.app.jobs.runner import JobRunner
 from earbench.app.metrics import Metrics
 from earbench.app.scorer import Scorer
 from earbench.app.workers.pool import Pool
 from earbench.audio.decode import Limits
+from earbench.db.audio import note_damage
 from earbench.db.database import Database
 from earbench.db.migrate import migrate
 from earbench.db.store import AudioStore
@@ -17,7 +20,7 @@ class Service:
         self.settings = settings
         self.database = Database(settings.database())
         migrate(self.database)
-        self.store = AudioStore(settings.storage())
+        self.store = AudioStore(settings.storage(), partial(note_damage, self.database))
         self.metrics = Metrics()
         self.pool = Pool(
             settings.processes,

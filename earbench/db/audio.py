@@ -3,7 +3,7 @@
 A row is written before its file and deleted after it, and `stored` is true only in between.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import BinaryIO
@@ -12,13 +12,16 @@ from sqlalchemy import ColumnElement, and_, delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from earbench.db.database import Database, in_lists, upsert
-from earbench.db.models.audio import Audio
+from earbench.db.models.audio import Audio, CachedPair
 from earbench.db.models.base import now
-from earbench.db.models.studies import Evaluation, Item
-from earbench.db.store import AudioStore
-from earbench.errors import NotFoundError, UnavailableError
+from earbench.db.models.batches import Task
+from earbench.db.models.studies import Evaluation, Item, Study
+from earbench.db.store import AudioStore, LostAudioError
+from earbench.errors import NotFoundError
+from earbench.scratch import remove_abandoned
 
 _RECLAIM_AT_ONCE = 100
+_SAMPLE = 20
 
 
 @dataclass(frozen=True)
@@ -55,41 +58,125 @@ def hold_audio(session: Session, hashes: Collection[str]) -> dict[str, int]:
     return sizes
 
 
+def missing_audio(database: Database, store: AudioStore, hashes: Collection[str]) -> list[str]:
+    """Those that must be uploaded: new ones, and those whose file is lost or damaged."""
+    with database.writing() as session:
+        held = hold_audio(session, hashes)
+    # Downloading every file from a bucket would cost as much as the uploads that this spares.
+    lost = store.lost(held, read=store.folder is not None)
+    return sorted(set(hashes).difference(held).union(lost))
+
+
 def keep_audio(database: Database, store: AudioStore, uploads: Sequence[Upload]) -> None:
-    """Store the uploads that are not stored yet."""
-    by_hash = {upload.sha256: upload for upload in sorted(uploads, key=lambda u: u.sha256)}
+    """Store the uploads that are new, and mend those whose file is lost or damaged."""
+    if write_files(database, store, uploads):
+        with database.writing() as session:
+            mark_stored(session, store, uploads)
+
+
+def write_files(database: Database, store: AudioStore, uploads: Sequence[Upload]) -> bool:
+    """The first half of `keep_audio`. Returns whether any file had to be written."""
+    by_hash = {upload.sha256: upload for upload in uploads}
     if not by_hash:
-        return
+        return False
     with database.writing() as session:
         claim = upsert(session, Audio).on_conflict_do_update(
             index_elements=["sha256"], set_={"touched_at": now()}
         )
-        rows = [
-            {"sha256": sha256, "size": upload.size, "stored": False, "touched_at": now()}
-            for sha256, upload in by_hash.items()
-        ]
+        rows = [_row(by_hash[sha256], stored=False) for sha256 in sorted(by_hash)]
         claimed = session.execute(claim.returning(Audio.sha256, Audio.stored), rows)
-        new = [sha256 for sha256, stored in claimed if not stored]
-    if not new:
-        return
-    for sha256 in new:
+        held = {sha256: by_hash[sha256].size for sha256, stored in claimed if stored}
+    needed = (by_hash.keys() - held.keys()).union(store.lost(held, read=True))
+    for sha256 in needed:
         store.put(sha256, by_hash[sha256].content)
-    with database.writing() as session:
-        for sha256 in sorted(new):
-            mark = update(Audio).where(Audio.sha256 == sha256).values(stored=True)
-            if not session.connection().execute(mark).rowcount:
-                raise UnavailableError("The audio was reclaimed as it arrived.", code="reclaimed")
+    return bool(needed)
 
 
-def note_lost_audio(database: Database, sha256: str) -> None:
-    """After a partial restore, say. Clients are then asked to upload the file again."""
+def mark_stored(session: Session, store: AudioStore, uploads: Sequence[Upload]) -> None:
+    """The second half. In the transaction that refers to the audio, it outruns any reclaiming."""
+    for sha256, upload in sorted({upload.sha256: upload for upload in uploads}.items()):
+        stored = {"stored": True, "touched_at": now()}
+        mark = update(Audio).where(Audio.sha256 == sha256).values(stored)
+        if not session.connection().execute(mark).rowcount:
+            # It has been reclaimed since the first half. This time its row stays locked.
+            again = upsert(session, Audio).values(_row(upload, stored=True))
+            session.execute(again.on_conflict_do_update(index_elements=["sha256"], set_=stored))
+            store.put(sha256, upload.content)
+
+
+def _row(upload: Upload, *, stored: bool) -> dict[str, object]:
+    return {"sha256": upload.sha256, "size": upload.size, "stored": stored, "touched_at": now()}
+
+
+def note_damage(database: Database, sha256: str) -> None:
+    """Have clients send the file again, and have its pairs scored afresh when they do.
+
+    Release 0.1.0 scored a damaged file as it found it, so those scores may be wrong.
+    """
     with database.writing() as session:
-        session.execute(update(Audio).where(Audio.sha256 == sha256).values(stored=False))
+        mark = update(Audio).where(Audio.sha256 == sha256, Audio.stored).values(stored=False)
+        if not session.connection().execute(mark).rowcount:
+            return
+        is_cached = (CachedPair.reference == sha256) | (CachedPair.degraded == sha256)
+        session.execute(delete(CachedPair).where(is_cached))
+        items = select(Item.id).where((Item.reference == sha256) | (Item.degraded == sha256))
+        done = update(Task).where(Task.item_id.in_(items), Task.state == "done")
+        session.execute(done.values(state="cancelled"))
+
+
+def verify_audio(database: Database, store: AudioStore) -> tuple[int, list[LostAudioError]]:
+    """Read every file that is in use. Returns how many there are, and those that are not whole."""
+    with database.reading() as session:
+        sizes = used_audio(session)
+    lost = store.lost(sizes, read=True)
+    for error in lost.values():
+        if error.is_damaged:
+            note_damage(database, error.sha256)
+    return len(sizes), list(lost.values())
+
+
+def used_audio(session: Session) -> dict[str, int]:
+    """The size, by hash, of each file that an item or an evaluation refers to."""
+    used = select(Audio.sha256, Audio.size).where(~and_(*_unreferenced()))
+    return dict(session.execute(used).all())
+
+
+def studies_using(session: Session, sha256: str) -> Sequence[str]:
+    uses = (Item.reference == sha256) | (Item.degraded == sha256)
+    names = select(Study.name).join(Item).where(uses).distinct().order_by(Study.name)
+    return session.scalars(names).all()
+
+
+def check_audio(database: Database, store: AudioStore, sizes: Mapping[str, int]) -> None:
+    """Raise if one of these files is known to be lost, or plainly is. Few have to be read."""
+    with database.reading() as session:
+        doubtful = dict(
+            session.execute(select(Audio.sha256, Audio.size).filter_by(stored=False)).all()
+        )
+    known = {sha256: size for sha256, size in doubtful.items() if sha256 in sizes}
+    for error in (store.lost(known, read=True) | store.lost(sizes, read=False)).values():
+        raise error
+
+
+def is_the_store_of(database: Database, store: AudioStore) -> bool:
+    """False if the store has none of the database's latest files, as with a mistyped address."""
+    latest = select(Audio.sha256, Audio.size).where(Audio.stored).order_by(Audio.touched_at.desc())
+    with database.reading() as session:
+        sizes = dict(session.execute(latest.limit(_SAMPLE)).all())
+    return not sizes or len(store.lost(sizes, read=False)) < len(sizes)
 
 
 def reclaim_audio(database: Database, store: AudioStore, idle_for: timedelta) -> list[int]:
     """Delete audio that nothing refers to and nobody has lately sent. Returns each file's size."""
-    unused = and_(Audio.touched_at < now() - idle_for, *_unreferenced())
+    store.remove_partial_uploads()
+    remove_abandoned()
+    with database.making_room():
+        return _reclaim(
+            database, store, and_(Audio.touched_at < now() - idle_for, *_unreferenced())
+        )
+
+
+def _reclaim(database: Database, store: AudioStore, unused: ColumnElement[bool]) -> list[int]:
     sizes: list[int] = []
     while True:
         with database.writing() as session:
@@ -100,7 +187,8 @@ def reclaim_audio(database: Database, store: AudioStore, idle_for: timedelta) ->
             return sizes
         with database.writing() as session:
             # The rows stay locked until the files are gone, so a new upload of one waits.
-            doomed = delete(Audio).where(Audio.sha256.in_(hashes), unused)
+            still = select(Audio.sha256).where(Audio.sha256.in_(hashes), unused)
+            doomed = delete(Audio).where(Audio.sha256.in_(still.with_for_update(skip_locked=True)))
             gone = session.connection().execute(doomed.returning(Audio.sha256, Audio.size)).all()
             store.delete([sha256 for sha256, _ in gone])
         sizes += [size for _, size in gone]

@@ -1,22 +1,35 @@
 """Connections and transactions, with the same guarantees on SQLite and PostgreSQL."""
 
+import re
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
+from uuid import uuid4
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, ColumnElement, Engine, create_engine, event, make_url, or_, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
-from sqlalchemy.orm import Session
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from earbench.db.disk import reserve_released
 from earbench.db.models.base import Base
 from earbench.errors import InputError, UnavailableError
 
-SQLITE_WAIT_S = 120
+LOCK_WAIT_S = 120
+# A process that is frozen, or cut off, loses its locks after this long.
+_LONGEST_PAUSE_IN_A_WRITE_S = 60
+_LIBPQ_DEFAULTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "30",
+    "keepalives_interval": "10",
+    "keepalives_count": "3",
+}
 _POSTGRESQL_CONNECTIONS = 16
 # SQLite binds 32,766 values in a statement and PostgreSQL 65,535.
 _IN_LIST_LENGTH = 10_000
@@ -28,12 +41,24 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _open_sqlite(self.url) if self.is_sqlite else _open_postgresql(self.url)
+        self.file = Path(self.url.database or "") if self.is_sqlite else None
+        # Names this process among the workers, and its connections to PostgreSQL.
+        self.process_id = uuid4().hex
+        self.engine = (
+            _open_sqlite(self.url)
+            if self.is_sqlite
+            else _open_postgresql(self.url, connection_name(self.process_id))
+        )
         # Writers queue here. SQLite's own wait sleeps and polls, and on PostgreSQL those that wait
         # for one study would hold every connection.
         self._write_turn = threading.Semaphore(
             1 if self.is_sqlite else _POSTGRESQL_CONNECTIONS // 2
         )
+
+    @property
+    def address(self) -> str:
+        """Where it is, with no secret."""
+        return str(self.file or f"{self.url.host or 'localhost'}/{self.url.database}")
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -43,6 +68,8 @@ class Database:
                 session.execute(text("BEGIN"))
             else:
                 session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+                # A reader holds up no writer, so it may take its time.
+                session.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             yield session
 
     @contextmanager
@@ -56,8 +83,21 @@ class Database:
             yield session
             session.commit()
 
+    @contextmanager
+    def making_room(self) -> Iterator[None]:
+        """Lets the transactions inside it work on a full disk. For opening and for deleting."""
+        with reserve_released(self.file) if self.file else nullcontext(False) as is_short:
+            yield
+            if is_short:
+                with self.engine.connect() as connection:
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self.engine.dispose()
+
+
+def connection_name(process_id: str) -> str:
+    return f"earbench {process_id}"
 
 
 def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
@@ -72,6 +112,16 @@ def in_lists(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """`values` in pieces short enough for an IN clause."""
     for start in range(0, len(values), _IN_LIST_LENGTH):
         yield values[start : start + _IN_LIST_LENGTH]
+
+
+def any_contains(columns: Sequence[InstrumentedAttribute[Any]], part: str) -> ColumnElement[bool]:
+    """Whether one of the columns contains this text, in any case."""
+    if part.isascii():
+        return or_(*(column.icontains(part, autoescape=True) for column in columns))
+    # SQLite, and PostgreSQL in the C locale, know the cases of ASCII letters only.
+    cases = (sorted({letter, letter.lower(), letter.upper(), letter.title()}) for letter in part)
+    pattern = "".join(f"({'|'.join(map(re.escape, forms))})" for forms in cases)
+    return or_(*(column.regexp_match(pattern) for column in columns))
 
 
 def _parse(url: str) -> URL:
@@ -89,7 +139,7 @@ def _parse(url: str) -> URL:
 def _open_sqlite(url: URL) -> Engine:
     engine = create_engine(
         url,
-        connect_args={"timeout": SQLITE_WAIT_S},
+        connect_args={"timeout": LOCK_WAIT_S},
         pool_size=8,
         max_overflow=-1,
         hide_parameters=True,
@@ -105,7 +155,7 @@ def _open_sqlite(url: URL) -> Engine:
 
 def _enter_wal_mode(connection: sqlite3.Connection) -> None:
     """Of two processes that convert a new file at once, SQLite fails one without waiting."""
-    deadline = time.monotonic() + SQLITE_WAIT_S
+    deadline = time.monotonic() + LOCK_WAIT_S
     while True:
         try:
             connection.execute("PRAGMA journal_mode=WAL")
@@ -116,14 +166,35 @@ def _enter_wal_mode(connection: sqlite3.Connection) -> None:
             time.sleep(0.01)
 
 
-def _open_postgresql(url: URL) -> Engine:
+def _open_postgresql(url: URL, name: str) -> Engine:
     if find_spec("psycopg") is None:
         raise UnavailableError("PostgreSQL needs earbench's `postgres` extra.")
-    return create_engine(
-        url,
-        connect_args={"connect_timeout": 5},
+    engine = create_engine(
+        url.set(query={**_LIBPQ_DEFAULTS, **url.query, "application_name": name}),
         pool_pre_ping=True,
         pool_size=4,
         max_overflow=_POSTGRESQL_CONNECTIONS - 4,
         hide_parameters=True,
     )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        # The keepalives end a statement whose sender vanished halfway through it.
+        connection.execute(
+            f"SET lock_timeout = '{LOCK_WAIT_S}s';"
+            f"SET idle_in_transaction_session_timeout = '{_LONGEST_PAUSE_IN_A_WRITE_S}s';"
+            "SET tcp_keepalives_idle = 30;"
+            "SET tcp_keepalives_interval = 10;"
+            "SET tcp_keepalives_count = 3"
+        )
+        connection.commit()
+
+    @event.listens_for(engine, "handle_error")
+    def as_outage(context: ExceptionContext) -> OperationalError | None:
+        # The driver calls the end of a paused transaction an internal error.
+        if context.is_disconnect and not context.is_pre_ping:
+            cause = context.original_exception
+            return OperationalError(None, None, cause, connection_invalidated=True)
+        return None
+
+    return engine

@@ -23,22 +23,29 @@ SCRIPTS = _PACKAGE / "alembic" if (_PACKAGE / "alembic").is_dir() else _PACKAGE.
 _ADVISORY_LOCK = int.from_bytes(b"earbench")
 
 
-def migrate(database: Database) -> None:
+def revision_of(database: Database) -> str | None:
+    """The version of its schema. None if earbench has never opened it."""
+    with database.reading() as session:
+        return MigrationContext.configure(session.connection()).get_current_revision()
+
+
+def migrate(database: Database, to: str = "head") -> None:
     """Upgrade in one transaction. A database that is up to date is only read."""
     config = Config(attributes={"database": database})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     scripts = ScriptDirectory.from_config(config)
     try:
-        with database.reading() as session:
-            found = MigrationContext.configure(session.connection()).get_current_revision()
+        with database.making_room():
+            found = revision_of(database)
         if found and found not in {script.revision for script in scripts.walk_revisions()}:
             raise UnavailableError(
                 f"The database was written by a newer earbench (schema {found}); upgrade this one."
             )
         if found != scripts.get_current_head():
-            command.upgrade(config, "head")
-    except OperationalError as error:
-        raise UnavailableError(f"The database cannot be opened: {error.orig}") from error
+            command.upgrade(config, to)
+    except (OperationalError, OSError) as error:
+        cause = getattr(error, "orig", error)
+        raise UnavailableError(f"The database cannot be opened: {cause}") from error
 
 
 @contextmanager
@@ -53,6 +60,8 @@ def changing_schema(database: Database) -> Iterator[Connection]:
             connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
+            connection.exec_driver_sql("SET lock_timeout = 0")
+            connection.exec_driver_sql("SET idle_in_transaction_session_timeout = 0")
             connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
             for name in _our_tables(connection):
                 connection.exec_driver_sql(f'LOCK TABLE "{name}" IN EXCLUSIVE MODE')

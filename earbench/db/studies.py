@@ -40,13 +40,14 @@ def study_for_writing(session: Session, name: str, *, create: bool = False) -> S
 
     Every change to a study's rows starts here, so its writers take turns.
     """
-    if create:
+    revise = update(Study).where(Study.name == name).values(revision=new_id()).returning(Study)
+    study: Study | None
+    # A loop, since another's new study may be deleted again before it is locked here.
+    while (study := session.scalar(revise)) is None:
+        if not create:
+            raise _no_study(name)
         new = upsert(session, Study).values(name=name)
         session.execute(new.on_conflict_do_nothing(index_elements=["name"]))
-    revise = update(Study).where(Study.name == name).values(revision=new_id())
-    study: Study | None = session.scalar(revise.returning(Study))
-    if study is None:
-        raise _no_study(name)
     return study
 
 

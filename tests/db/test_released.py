@@ -1,10 +1,6 @@
 """What release 0.1.0 stored, in `released/`, opens whole."""
 
-import json
-import shutil
-import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -13,52 +9,13 @@ from earbench.db.database import Database
 from earbench.db.migrate import migrate
 from earbench.settings import load_settings
 from tests.db.helpers import REBUILD_EVERY_TABLE, add_migration
-from tests.servers import fresh_store
-
-RELEASED = Path(__file__).parent / "released"
-
-
-def answers_from(backend):
-    return json.loads((RELEASED / f"{backend}.json").read_text())
-
-
-def as_far_as(old, new):
-    """`new` without the fields that were added since `old`."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {key: as_far_as(old[key], value) for key, value in new.items() if key in old}
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(as_far_as, old, new))
-    return new
-
-
-def assert_same_answers(client, answers):
-    for path, old in answers.items():
-        path, _, query = path.partition("?")
-        new = client.request("GET", path, params=dict([query.split("=")] if query else [])).json()
-        if "/export/" in path:
-            # Their order is the database's.
-            old, new = (sorted(rows, key=str) for rows in (old, new))
-        assert as_far_as(old, new) == old, path
+from tests.db.released.loading import RELEASED, answers_from, assert_same_answers, load_store
 
 
 @pytest.fixture
 def released_store(backend, tmp_path, monkeypatch):
-    """Makes the released store this test's own."""
-    variables = fresh_store(backend, tmp_path) | {"EARBENCH_PROCESSES": "1"}
-    variables.pop("EARBENCH_STORAGE_URL", None)
-    for name, value in variables.items():
+    for name, value in (load_store(backend, tmp_path) | {"EARBENCH_PROCESSES": "1"}).items():
         monkeypatch.setenv(name, value)
-    shutil.copytree(RELEASED / "audio", tmp_path / "home" / "audio")
-    script = (RELEASED / f"{backend}.sql").read_text(encoding="utf-8")
-    if backend == "sqlite":
-        with closing(sqlite3.connect(tmp_path / "home" / "earbench.db")) as connection:
-            connection.executescript(script + "UPDATE workers SET seen_at = '2020-01-01 00:00:00';")
-    else:
-        import psycopg
-
-        url = variables["EARBENCH_DATABASE_URL"].replace("+psycopg", "")
-        with psycopg.connect(url) as connection:
-            connection.execute(script + "UPDATE public.workers SET seen_at = '2020-01-01';")
 
 
 def test_the_store_opens_whole_and_its_work_goes_on(released_store, backend, monkeypatch, tmp_path):

@@ -4,6 +4,7 @@ import tarfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from earbench.app.archive.format import AUDIO, HEADER, ITEMS, Header, Line
 from earbench.app.service import Service
-from earbench.db.audio import sizes_of_audio
+from earbench.db.audio import check_audio, sizes_of_audio
 from earbench.db.models.ratings import Rating, Vote
 from earbench.db.models.studies import Evaluation, Item, ItemScore, Study
 from earbench.db.predictors import list_predictors
@@ -29,9 +30,15 @@ _PARTS: dict[str, type[ItemScore | Rating | Vote | Evaluation]] = {
 
 
 def pack_study(service: Service, name: str) -> Iterator[bytes]:
-    """In large chunks, since each one costs a hop between threads."""
+    """The first chunk is made at once, so that lost audio is an error and not a broken download."""
+    chunks = _in_large_chunks(_pieces(service, name))
+    return chain([next(chunks)], chunks)
+
+
+def _in_large_chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Each one costs a hop between threads."""
     chunk = bytearray()
-    for piece in _pieces(service, name):
+    for piece in pieces:
         chunk += piece
         if len(chunk) >= _CHUNK_BYTES:
             yield bytes(chunk)
@@ -47,6 +54,7 @@ def _pieces(service: Service, name: str) -> Iterator[bytes]:
             header = _header(session, study).model_dump_json().encode()
             hashes = _write_lines(session, study, lines)
             sizes = sizes_of_audio(session, hashes)
+        check_audio(service.database, service.store, sizes)
         lines_size = lines.tell()
         lines.seek(0)
         yield from _member(HEADER, len(header), [header])

@@ -18,8 +18,7 @@ from earbench.app.jobs.runner import JobRunner
 from earbench.app.problems import OUTAGES
 from earbench.db.batches import assign_jobs, finish_tasks, load_job, lock_job, unfinished_jobs
 from earbench.db.database import Database
-from earbench.db.models.studies import new_id
-from earbench.db.workers import beat, forget_workers, live_workers
+from earbench.db.workers import beat, forget_workers, live_workers, release_locks_of, silent_workers
 from earbench.errors import NotFoundError
 from earbench.scoring.records import Failure
 from earbench.settings import Settings
@@ -50,7 +49,7 @@ class JobQueue:
         self._settings = settings
         self._database = database
         self._runner = runner
-        self._id = new_id()
+        self._id = database.process_id
         self._provides = provided_here()
         self._queues = queues_to_listen_to() if settings.run_batches else []
         self._client: DBOSClient | None = None
@@ -188,11 +187,14 @@ class JobQueue:
         claimed = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         with self._database.reading() as session:
             live = {worker.id for worker in live_workers(session, self._settings.worker_timeout_s)}
-        dead = {w.executor_id for w in claimed if w.executor_id} - live - {self._id}
+            silent = silent_workers(session, self._settings.worker_timeout_s)
+            dead = ({w.executor_id for w in claimed if w.executor_id} | silent) - live - {self._id}
+            if dead:
+                release_locks_of(session, dead)
         if dead:
             taken = DBOS.recover_workflows(sorted(dead))
             logger.warning("Took over %d jobs from %d dead workers.", len(taken), len(dead))
-            with self._database.writing() as session:
+            with self._database.writing(out_of_turn=True) as session:
                 forget_workers(session, dead)
 
     def _clear_ended_workflows(self) -> None:

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from earbench.app.problems import OUTAGES
 from earbench.app.scorer import TRIES, Scorer
 from earbench.app.workers.pool import Pool
-from earbench.db.audio import note_lost_audio
 from earbench.db.batches import Job, finish_tasks, load_job
 from earbench.db.database import Database
 from earbench.db.pairs import Outcome, PairInput, recall, remember
@@ -75,8 +74,6 @@ class JobRunner:
                         pair, plan.measures, known, lease=lease, locate=locate, measure_tries=TRIES
                     )
                 except (InputError, LostAudioError) as error:
-                    if isinstance(error, LostAudioError):
-                        note_lost_audio(self._database, error.sha256)
                     results[item_id] = _failure(error)
                     continue
                 results[item_id] = replace(outcome, scores=plan.complete(outcome.scores))

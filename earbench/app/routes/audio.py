@@ -11,7 +11,7 @@ from earbench.app.documents.base import Sha256
 from earbench.app.documents.batches import Hashes, Reclaimed
 from earbench.app.parameters import BINARY_BODY, TheService
 from earbench.app.uploads import body_as_file, file_name, hash_upload
-from earbench.db.audio import hold_audio, keep_audio, reclaim_audio, sizes_of_audio
+from earbench.db.audio import keep_audio, missing_audio, reclaim_audio, sizes_of_audio
 from earbench.errors import InputError
 
 router = APIRouter(prefix="/v1", tags=["audio"])
@@ -20,9 +20,7 @@ router = APIRouter(prefix="/v1", tags=["audio"])
 @router.post("/audio/missing")
 def find_missing_audio(wanted: Hashes, service: TheService) -> Hashes:
     """Which of these files must be uploaded before a batch can name them."""
-    with service.database.writing() as session:
-        stored = hold_audio(session, set(wanted.sha256))
-    return Hashes(sha256=sorted(set(wanted.sha256).difference(stored)))
+    return Hashes(sha256=missing_audio(service.database, service.store, set(wanted.sha256)))
 
 
 @router.post("/audio", status_code=201)

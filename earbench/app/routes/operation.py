@@ -7,6 +7,7 @@ from starlette.responses import PlainTextResponse
 
 from earbench.app.parameters import TheService
 from earbench.db.batches import queue_depth
+from earbench.db.disk import check_disks
 
 router = APIRouter(tags=["operation"])
 
@@ -19,10 +20,11 @@ async def health() -> dict[str, str]:
 
 @router.get("/readyz")
 def readiness(service: TheService) -> dict[str, str]:
-    """The database and the audio store answer. Send it no traffic if this fails."""
+    """The database and the audio store answer, and no disk is full. Else send it no traffic."""
     with service.database.reading() as session:
         session.execute(select(1))
     service.store.check()
+    check_disks(service.database.file, service.store.folder)
     return {"status": "ready"}
 
 

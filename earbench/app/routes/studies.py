@@ -53,7 +53,7 @@ def change_labels(name: InPath, labels: StudyLabels, service: TheService) -> Stu
 @router.delete("/{name}", status_code=204)
 def delete_study(name: InPath, service: TheService) -> None:
     """Delete a study with its items, scores, ratings, votes and batches."""
-    with service.database.writing() as session:
+    with service.database.making_room(), service.database.writing() as session:
         session.delete(study_for_writing(session, name))
 
 
