@@ -17,7 +17,7 @@ from scipy import stats
 from benchmarks.material import cpu_seconds
 from earbench.db.database import Database
 from earbench.db.migrate import migrate
-from tests.app.gate.helpers import Studies, items
+from tests.gate.helpers import Studies, items
 
 CONDITIONS = 20
 SCORES = """

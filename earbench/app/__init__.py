@@ -1,1 +1,1 @@
-"""The HTTP service: routes, scoring processes, batch jobs and the dashboard."""
+"""HTTP: routes, middleware, problem documents and the server."""

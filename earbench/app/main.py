@@ -16,7 +16,7 @@ from earbench.app.middleware.observation import Observation
 from earbench.app.middleware.slashes import EscapedSlashes
 from earbench.app.openapi import DESCRIPTION, add_problems_and_roles
 from earbench.app.problems import answer_with_problems
-from earbench.app.service import Service
+from earbench.service.context import Service
 
 
 def create_app(

@@ -5,9 +5,9 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from earbench.app.documents.base import Problem
 from earbench.app.middleware.access import required_role
 from earbench.app.problems import MEDIA_TYPE
+from earbench.documents.base import Problem
 
 DESCRIPTION = """
 Scores degraded speech against its reference, keeps the scores beside listeners' ratings, and says

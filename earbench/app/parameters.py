@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from fastapi import Depends, Path, Query, Request
 from pydantic import BeforeValidator
 
-from earbench.app.documents.base import LARGEST_PAGE, Name
-from earbench.app.service import Service
+from earbench.documents.base import LARGEST_PAGE, Name
+from earbench.service.context import Service
 
 
 async def _service(request: Request) -> Service:

@@ -9,12 +9,11 @@ from sqlalchemy import exc as sql
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from earbench.app.documents.base import Problem
+from earbench.db.outages import OUTAGES
+from earbench.documents.base import Problem
 from earbench.errors import STATUS_OF, EarbenchError, explain_faults
 
 MEDIA_TYPE = "application/problem+json"
-# The database is down, full or locked, or the disk is: the same request may work later.
-OUTAGES = (sql.OperationalError, sql.InterfaceError, sql.TimeoutError, OSError)
 
 _RETRY_AFTER_S = "5"
 

@@ -21,11 +21,11 @@ from earbench.app.connections import Connection, allow_more_connections, close_e
 from earbench.app.logs import log_as_json
 from earbench.app.main import create_app
 from earbench.app.middleware.access import is_loopback
-from earbench.app.service import Service
 from earbench.db.audio import is_the_store_of
 from earbench.db.tokens import adopt_admin_token, any_token_exists
 from earbench.errors import ConflictError, InputError, UnavailableError
 from earbench.scratch import remove_abandoned
+from earbench.service.context import Service
 from earbench.settings import Settings
 
 _THREADS_FOR_READS = 64

@@ -37,8 +37,8 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Say whether speech got worse. Exit 0: pass, 1: regression, 2: could not judge."""
-    from earbench.app.gate.reports import as_junit, as_markdown, as_text
     from earbench.client import Client
+    from earbench.gate.reports import as_junit, as_markdown, as_text
 
     toml = read_policy(policy)
     with Client() as client, progress("Comparing") as update:
@@ -67,8 +67,8 @@ def trend(
     as_json: AsJson = False,
 ) -> None:
     """Show a series' means and verdicts commit by commit, and the change that has added up."""
-    from earbench.app.gate.reports import trend_as_text
     from earbench.client import Client
+    from earbench.gate.reports import trend_as_text
 
     toml = read_policy(policy)
     with Client() as client:
@@ -116,7 +116,7 @@ def set_policy(
 
 
 def read_policy(file: Path | None) -> str | None:
-    from earbench.app.documents.gate import LONGEST_POLICY
+    from earbench.gate.records import LONGEST_POLICY
 
     try:
         toml = file.read_text(encoding="utf-8-sig") if file else None

@@ -1,14 +1,11 @@
 """Fitting and managing predictors of MOS."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from earbench.cli import listening_options as option
 from earbench.cli.options import AsJson
-
-if TYPE_CHECKING:
-    from earbench.stats.reports.calibration import StoredPredictor
 
 commands = typer.Typer()
 predictor = typer.Typer(help="Fit measures to your listeners' MOS.", no_args_is_help=True)
@@ -36,7 +33,7 @@ def fit(
         fitted = client.fit_predictor(
             name, study, measures.split(","), group_by=group_by, mapping=mapping, **given
         )
-    typer.echo(fitted.model_dump_json() if as_json else _describe(fitted))
+    typer.echo(fitted.model_dump_json() if as_json else str(fitted))
 
 
 @predictor.command()
@@ -46,7 +43,7 @@ def show(name: str, version: int | None = None, as_json: AsJson = False) -> None
 
     with Client() as client:
         found = client.predictor(name, version)
-    typer.echo(found.model_dump_json() if as_json else _describe(found))
+    typer.echo(found.model_dump_json() if as_json else str(found))
 
 
 @predictor.command("list")
@@ -66,10 +63,3 @@ def delete(name: str) -> None:
 
     with Client() as client:
         client.delete_predictor(name)
-
-
-def _describe(fitted: "StoredPredictor") -> str:
-    from earbench.tables.results import predictor_table
-    from earbench.tables.writers import to_text
-
-    return to_text(predictor_table(fitted)).rstrip()

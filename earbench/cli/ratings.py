@@ -10,7 +10,7 @@ from earbench.cli.listening_options import PANEL
 from earbench.cli.options import AsJson
 
 if TYPE_CHECKING:
-    from earbench.app.documents.ratings import Imported
+    from earbench.documents.ratings import Imported
 
 commands = typer.Typer()
 

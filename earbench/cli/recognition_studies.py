@@ -8,7 +8,7 @@ from earbench.cli.listening_options import Where
 from earbench.cli.options import AsJson
 
 if TYPE_CHECKING:
-    from earbench.app.documents.recognition import IdentificationRate, PooledMeasure
+    from earbench.documents.recognition import IdentificationRate, PooledMeasure
 
 commands = typer.Typer()
 
@@ -44,8 +44,8 @@ def speakers(
     as_json: AsJson = False,
 ) -> None:
     """Identify the talkers of a study whose items have a talker tag, in each condition."""
-    from earbench.app.documents.recognition import IdentificationQuery
     from earbench.client.recognition import RecognitionCalls
+    from earbench.documents.recognition import IdentificationQuery
 
     query = IdentificationQuery(
         cepstra=cepstra, order=order, enrol=enrol, enrol_seconds=enrol_seconds, where=where or []

@@ -27,8 +27,8 @@ def report(
     ] = 0,
 ) -> None:
     """Write the dashboard's pages of a study as one HTML file that needs no service."""
-    from earbench.app.dashboard.report import Contents, build_report
     from earbench.client.connection import Connection, path_of
+    from earbench.dashboard.report import Contents, build_report
 
     contents = Contents(baseline, read_policy(policy), scale, panel, where or (), audio)
     with Connection() as connection:

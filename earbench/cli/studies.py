@@ -8,7 +8,7 @@ import typer
 from earbench.cli.options import AsJson
 
 if TYPE_CHECKING:
-    from earbench.app.documents.studies import Study
+    from earbench.documents.studies import StudyInfo
 
 commands = typer.Typer()
 study_commands = typer.Typer(help="List, archive, restore or delete studies.", no_args_is_help=True)
@@ -65,7 +65,7 @@ def delete(study: str) -> None:
         client.delete_study(study)
 
 
-def _line(study: "Study") -> str:
+def _line(study: "StudyInfo") -> str:
     counts = f"{study.items:,} items" + (f", {study.pending:,} pending" if study.pending else "")
     fields = (study.name, f"{study.created_at:%Y-%m-%d %H:%M}", counts, study.series, study.commit)
     return "\t".join(field for field in fields if field)

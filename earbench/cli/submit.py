@@ -14,8 +14,8 @@ from earbench.cli.ratings import describe_import
 from earbench.errors import InputError
 
 if TYPE_CHECKING:
-    from earbench.app.documents.batches import Batch
     from earbench.client import Client, LocalPair
+    from earbench.documents.batches import Batch
     from earbench.scoring.records import Options
 
 commands = typer.Typer()
@@ -122,7 +122,6 @@ def retry(batch_id: str, as_json: AsJson = False) -> None:
 def pairs_in_manifest(
     manifest: Path, *, scale: str | None = None, columns: Sequence[str] = ()
 ) -> list["LocalPair"]:
-    from earbench.client import LocalPair
     from earbench.stats.scales import Scale
     from earbench.tables import TableOptions, read_manifest
 
@@ -130,10 +129,7 @@ def pairs_in_manifest(
         options = TableOptions(Scale(scale) if scale else None, columns)
     except ValueError:
         raise InputError(f"There is no scale {scale!r}. There are {', '.join(Scale)}.") from None
-    return [
-        LocalPair(row.item, row.reference, row.degraded, row.condition, row.transcript, row.tags)
-        for row in read_manifest(manifest, options)
-    ]
+    return read_manifest(manifest, options)
 
 
 def submit_with_progress(

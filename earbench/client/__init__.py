@@ -1,6 +1,6 @@
 """The typed HTTP client."""
 
 from earbench.client.client import Client
-from earbench.client.pairs import LocalPair, match_folders
+from earbench.tables.pairs import LocalPair, match_folders
 
 __all__ = ["Client", "LocalPair", "match_folders"]

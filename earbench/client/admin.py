@@ -2,9 +2,9 @@
 
 from pydantic import RootModel
 
-from earbench.app.documents.batches import Reclaimed
-from earbench.app.documents.tokens import NewToken, Token
 from earbench.client.connection import Connection, path_of
+from earbench.documents.batches import Reclaimed
+from earbench.documents.tokens import NewToken, Token
 
 
 class AdminCalls(Connection):

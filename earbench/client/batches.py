@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from earbench.app.documents.base import Page
-from earbench.app.documents.batches import Batch, Hashes
-from earbench.app.documents.studies import Item
 from earbench.client.connection import Connection, path_of
-from earbench.client.pairs import LocalPair
+from earbench.documents.base import Page
+from earbench.documents.batches import Batch, Hashes
+from earbench.documents.studies import Item
 from earbench.errors import InputError, LimitError, UnavailableError
 from earbench.scoring.records import Options
+from earbench.tables.pairs import LocalPair
 
 # Small files share a request, and few enough of them to stay within any limit on open files.
 _FILES_IN_AN_UPLOAD = 100

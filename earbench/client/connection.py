@@ -10,7 +10,7 @@ from urllib.parse import quote
 import httpx2
 from pydantic import BaseModel, ValidationError
 
-from earbench.app.documents.base import LARGEST_PAGE, Page, Problem
+from earbench.documents.base import LARGEST_PAGE, Page, Problem
 from earbench.errors import STATUS_OF, EarbenchError, InputError, UnavailableError
 
 M = TypeVar("M", bound=BaseModel)

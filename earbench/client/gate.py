@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from earbench.app.documents.base import Page
-from earbench.app.documents.batches import Batch
-from earbench.app.documents.gate import Comparison, Series, Trend
 from earbench.client.batches import BatchCalls
 from earbench.client.connection import path_of
 from earbench.client.studies import StudyCalls
+from earbench.documents.base import Page
+from earbench.documents.batches import Batch
+from earbench.gate.records import Comparison, Series, Trend
 
 
 class GateCalls(StudyCalls, BatchCalls):

@@ -5,15 +5,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from earbench.app.documents.base import Page
-from earbench.app.documents.ratings import Imported, Rating, VotesDeleted
 from earbench.client.connection import Connection, path_of
+from earbench.documents.base import Page
+from earbench.documents.ratings import Imported, Rating, VotesDeleted
 
 # The reports load SciPy, which a client that only submits should not wait for.
 if TYPE_CHECKING:
-    from earbench.stats.reports.calibration import StoredPredictor
-    from earbench.stats.reports.listening import MosReport
-    from earbench.stats.reports.measures import Correlations
+    from earbench.study.analyses.calibration import StoredPredictor
+    from earbench.study.analyses.correlations import Correlations
+    from earbench.study.analyses.mos import MosReport
 
 Analysis = Literal[
     "facets",
@@ -47,12 +47,12 @@ class ListeningCalls(Connection):
         return self.fetch(VotesDeleted, "DELETE", path, params=which).votes
 
     def correlations(self, study: str, **query: Any) -> "Correlations":
-        from earbench.stats.reports.measures import Correlations
+        from earbench.study.analyses.correlations import Correlations
 
         return Correlations.model_validate_json(self.analysis(study, "correlations", **query))
 
     def mos(self, study: str, **query: Any) -> "MosReport":
-        from earbench.stats.reports.listening import MosReport
+        from earbench.study.analyses.mos import MosReport
 
         return MosReport.model_validate_json(self.analysis(study, "mos", **query))
 
@@ -72,19 +72,19 @@ class ListeningCalls(Connection):
     def fit_predictor(
         self, name: str, study: str, measures: Sequence[str], **options: Any
     ) -> "StoredPredictor":
-        from earbench.stats.reports.calibration import StoredPredictor
+        from earbench.study.analyses.calibration import StoredPredictor
 
         request = {"name": name, "study": study, "measures": list(measures), **options}
         return self.fetch(StoredPredictor, "POST", "/v1/predictors", json=request)
 
     def predictor(self, name: str, version: int | None = None) -> "StoredPredictor":
-        from earbench.stats.reports.calibration import StoredPredictor
+        from earbench.study.analyses.calibration import StoredPredictor
 
         path = path_of("predictors", name)
         return self.fetch(StoredPredictor, "GET", path, params={"version": version})
 
     def predictors(self) -> "Iterator[StoredPredictor]":
-        from earbench.stats.reports.calibration import StoredPredictor
+        from earbench.study.analyses.calibration import StoredPredictor
 
         return self.pages(Page[StoredPredictor], "/v1/predictors")
 

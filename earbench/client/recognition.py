@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from earbench.app.documents.recognition import Identification, IdentificationQuery, StudyCounts
 from earbench.client.connection import Connection, path_of
+from earbench.documents.recognition import Identification, IdentificationQuery, StudyCounts
 
 
 class RecognitionCalls(Connection):

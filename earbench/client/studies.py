@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 import httpx2
 
-from earbench.app.documents.base import Page
-from earbench.app.documents.studies import Catalogue, Evaluation, Item, Study
 from earbench.client.connection import Connection, path_of
+from earbench.documents.base import Page
+from earbench.documents.studies import Catalogue, Evaluation, Item, StudyInfo
 from earbench.errors import UnavailableError
 from earbench.scoring.measure import MeasureDescription
 from earbench.scoring.records import Options
@@ -68,11 +68,13 @@ class StudyCalls(Connection):
     def evaluation(self, evaluation_id: str) -> Evaluation:
         return self.fetch(Evaluation, "GET", path_of("evaluations", evaluation_id))
 
-    def studies(self, *, search: str | None = None, series: str | None = None) -> Iterator[Study]:
-        return self.pages(Page[Study], "/v1/studies", search=search, series=series)
+    def studies(
+        self, *, search: str | None = None, series: str | None = None
+    ) -> Iterator[StudyInfo]:
+        return self.pages(Page[StudyInfo], "/v1/studies", search=search, series=series)
 
-    def study(self, name: str) -> Study:
-        return self.fetch(Study, "GET", path_of("studies", name))
+    def study(self, name: str) -> StudyInfo:
+        return self.fetch(StudyInfo, "GET", path_of("studies", name))
 
     def delete_study(self, name: str) -> None:
         self.request("DELETE", path_of("studies", name))
@@ -90,10 +92,12 @@ class StudyCalls(Connection):
         finally:
             unfinished.unlink(missing_ok=True)
 
-    def restore_archive(self, study: str, file: Path | str) -> Study:
+    def restore_archive(self, study: str, file: Path | str) -> StudyInfo:
         with Path(file).open("rb") as archive:
             path = path_of("studies", study, "archive")
-            return self.fetch(Study, "PUT", path, content=_FromTheStart(archive), repeatable=False)
+            return self.fetch(
+                StudyInfo, "PUT", path, content=_FromTheStart(archive), repeatable=False
+            )
 
     def items(
         self, study: str, *, condition: str | None = None, where: Sequence[str] = ()

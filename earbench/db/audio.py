@@ -15,7 +15,7 @@ from earbench.db.database import Database, in_lists, upsert
 from earbench.db.models.audio import Audio, CachedPair
 from earbench.db.models.base import now
 from earbench.db.models.batches import Task
-from earbench.db.models.studies import Evaluation, Item, Study
+from earbench.db.models.studies import Evaluation, Item, StudyRow
 from earbench.db.store import AudioStore, LostAudioError
 from earbench.errors import NotFoundError
 from earbench.scratch import remove_abandoned
@@ -143,7 +143,7 @@ def used_audio(session: Session) -> dict[str, int]:
 
 def studies_using(session: Session, sha256: str) -> Sequence[str]:
     uses = (Item.reference == sha256) | (Item.degraded == sha256)
-    names = select(Study.name).join(Item).where(uses).distinct().order_by(Study.name)
+    names = select(StudyRow.name).join(Item).where(uses).distinct().order_by(StudyRow.name)
     return session.scalars(names).all()
 
 

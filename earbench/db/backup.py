@@ -19,7 +19,7 @@ from earbench.db.disk import flush_folder
 from earbench.db.migrate import migrate, revision_of
 from earbench.db.models.base import UtcDateTime, now, whole_schema
 from earbench.db.models.batches import Task, Worker
-from earbench.db.models.studies import Study
+from earbench.db.models.studies import StudyRow
 from earbench.db.store import AudioStore, LostAudioError
 from earbench.errors import ConflictError, InputError, NotFoundError
 from earbench.scratch import remove_abandoned, scratch_folder
@@ -107,7 +107,7 @@ def _open(file: Path) -> Database:
 
 def _contents(database: Database) -> tuple[int, dict[str, int]]:
     with database.reading() as session:
-        return session.scalar(select(func.count(Study.id))) or 0, used_audio(session)
+        return session.scalar(select(func.count(StudyRow.id))) or 0, used_audio(session)
 
 
 def _copy_audio(

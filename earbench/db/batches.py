@@ -11,11 +11,11 @@ from earbench.db.items import pair_of, save_results
 from earbench.db.models.audio import Audio
 from earbench.db.models.base import now
 from earbench.db.models.batches import Batch, Task, TaskState
-from earbench.db.models.studies import Item, Study, new_id
-from earbench.db.pairs import Outcome, PairInput, is_reusable
+from earbench.db.models.studies import Item, StudyRow, new_id
 from earbench.db.score_columns import pack_scores
 from earbench.db.studies import study_for_writing
 from earbench.errors import NotFoundError
+from earbench.execution.pairs import PairInput, PairScores, is_reusable
 from earbench.scoring.records import Failure
 
 # A job costs several milliseconds of queueing, and its results appear only when it ends.
@@ -32,20 +32,26 @@ class Job:
     pairs: dict[int, PairInput]
 
 
-def find_batch(session: Session, batch_id: str) -> tuple[Batch, Study]:
-    found = session.execute(select(Batch, Study).join(Study).where(Batch.id == batch_id)).first()
+def find_batch(session: Session, batch_id: str) -> tuple[Batch, StudyRow]:
+    found = session.execute(
+        select(Batch, StudyRow).join(StudyRow).where(Batch.id == batch_id)
+    ).first()
     if found is None:
         raise NotFoundError(f"There is no batch {batch_id!r}.")
     return found[0], found[1]
 
 
-def batches_of(session: Session, study: Study) -> Sequence[str]:
+def batches_of(session: Session, study: StudyRow) -> Sequence[str]:
     newest_first = select(Batch.id).filter_by(study_id=study.id).order_by(Batch.created_at.desc())
     return session.scalars(newest_first).all()
 
 
 def open_batch(
-    session: Session, study: Study, digest: str, measures: list[str] | None, item_ids: Sequence[int]
+    session: Session,
+    study: StudyRow,
+    digest: str,
+    measures: list[str] | None,
+    item_ids: Sequence[int],
 ) -> Batch:
     """The study's batch of this digest, with a task for each item. No task is started."""
     batch = session.scalar(select(Batch).filter_by(study_id=study.id, digest=digest))
@@ -131,11 +137,11 @@ def cancel_tasks(session: Session, batch: Batch) -> None:
 def load_job(session: Session, job_id: str) -> Job | None:
     """What is left of a job, or None if nothing is."""
     rows = session.execute(
-        select(Item, Batch.measures, Study.name)
+        select(Item, Batch.measures, StudyRow.name)
         .select_from(Task)
         .join(Item, Item.id == Task.item_id)
         .join(Batch, Batch.id == Task.batch_id)
-        .join(Study, Study.id == Batch.study_id)
+        .join(StudyRow, StudyRow.id == Batch.study_id)
         .where(Task.job == job_id)
         .order_by(Item.reference, Item.id)
     ).all()
@@ -150,20 +156,20 @@ def unfinished_jobs(session: Session, job_ids: Sequence[str]) -> list[str]:
     return [job_id for job_id in with_tasks if job_id]
 
 
-def lock_job(session: Session, job: Job) -> tuple[Study, Sequence[Task]]:
+def lock_job(session: Session, job: Job) -> tuple[StudyRow, Sequence[Task]]:
     """Lock the job's study. Returns it and the tasks that no one has finished or taken away."""
     study = study_for_writing(session, job.study)
     return study, session.scalars(select(Task).where(Task.job == job.id)).all()
 
 
-def finish_tasks(session: Session, job: Job, results: Mapping[int, Outcome | Failure]) -> None:
+def finish_tasks(session: Session, job: Job, results: Mapping[int, PairScores | Failure]) -> None:
     """Store results for the tasks that are still this job's, so a second run changes nothing."""
     study, tasks = lock_job(session, job)
     finished = [task for task in tasks if task.item_id in results]
     save_results(session, study, {task.item_id: results[task.item_id] for task in finished})
     for task in finished:
         result = results[task.item_id]
-        is_whole = isinstance(result, Outcome) and all(map(is_reusable, result.scores.values()))
+        is_whole = isinstance(result, PairScores) and all(map(is_reusable, result.scores.values()))
         task.state = "done" if is_whole else "failed"
         task.job = None
     if finished:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -13,15 +13,14 @@ from sqlalchemy.orm import Session
 
 from earbench.db.database import in_lists, upsert
 from earbench.db.models.batches import Task
-from earbench.db.models.studies import Item, ItemScore, Study
-from earbench.db.pairs import Outcome, PairInput, is_reusable
+from earbench.db.models.studies import Item, ItemScore, StudyRow
 from earbench.db.score_columns import drop_packed
 from earbench.errors import NotFoundError
+from earbench.execution.pairs import PairInput, PairScores, is_reusable
 from earbench.scoring.catalogue import catalogue
 from earbench.scoring.records import Failure, Options, Score
-from earbench.stats.study import PREDICTOR_PREFIX
+from earbench.study.scores import PREDICTOR_PREFIX, score_name
 
-IMPORTED_SUFFIX = "@imported"
 _SCORES_BY_ITEM = TypeAdapter(dict[int, dict[str, Score]])
 
 
@@ -35,11 +34,15 @@ class ItemUpdate:
     pair: PairInput | None = None
 
 
-def find_item(session: Session, study: Study, name: str) -> Item:
+def find_item(session: Session, study: StudyRow, name: str) -> Item:
     item = session.scalar(select(Item).where(Item.study_id == study.id, Item.name == name))
     if item is None:
         raise NotFoundError(f"Study {study.name!r} has no item named {name!r}.")
     return item
+
+
+def items_of(session: Session, study: StudyRow) -> Iterable[Item]:
+    return session.scalars(select(Item).where(Item.study_id == study.id).order_by(Item.id))
 
 
 def pair_of(item: Item) -> PairInput | None:
@@ -54,7 +57,7 @@ def pair_of(item: Item) -> PairInput | None:
     )
 
 
-def put_items(session: Session, study: Study, updates: Sequence[ItemUpdate]) -> dict[str, int]:
+def put_items(session: Session, study: StudyRow, updates: Sequence[ItemUpdate]) -> dict[str, int]:
     """Create or change items, whose names are distinct. Returns their ids by name.
 
     An item that gets another pair loses the scores of the old one, and keeps its ratings.
@@ -89,7 +92,9 @@ def put_items(session: Session, study: Study, updates: Sequence[ItemUpdate]) -> 
     return ids
 
 
-def save_results(session: Session, study: Study, results: Mapping[int, Outcome | Failure]) -> None:
+def save_results(
+    session: Session, study: StudyRow, results: Mapping[int, PairScores | Failure]
+) -> None:
     """Give items, by id, their scores and diagnostics, or the reason that they have none."""
     item_rows: list[dict[str, Any]] = []
     score_rows: dict[bool, list[dict[str, Any]]] = defaultdict(list)
@@ -120,11 +125,12 @@ def save_results(session: Session, study: Study, results: Mapping[int, Outcome |
 
 def search_items(
     session: Session,
-    study: Study,
+    study: StudyRow,
     *,
     text: str | None = None,
     condition: str | None = None,
-    only_ids: Select[int] | set[int] | None = None,
+    only_ids: Select[int] | None = None,
+    only_names: Collection[str] | None = None,
     offset: int,
     limit: int,
 ) -> tuple[Sequence[Item], int]:
@@ -135,12 +141,14 @@ def search_items(
         filters.append(or_(*(column.icontains(text, autoescape=True) for column in columns)))
     if condition is not None:
         filters.append(Item.condition == condition)
-    if isinstance(only_ids, Select):
+    if only_ids is not None:
         filters.append(Item.id.in_(only_ids))
     ids = select(Item.id).where(*filters).order_by(Item.id)
-    if isinstance(only_ids, set):
+    if only_names is not None:
         # There may be more of them than a statement can bind.
-        matching = [id_ for id_ in session.scalars(ids) if id_ in only_ids]
+        matching = [
+            id_ for id_, name in session.execute(ids.add_columns(Item.name)) if name in only_names
+        ]
         on_page, total = Item.id.in_(matching[offset : offset + limit]), len(matching)
     else:
         on_page = Item.id.in_(ids.offset(offset).limit(limit))
@@ -149,9 +157,9 @@ def search_items(
 
 
 def scores_of(
-    session: Session, study: Study, item_ids: Collection[int]
+    session: Session, study: StudyRow, item_ids: Collection[int]
 ) -> dict[int, dict[str, Score]]:
-    """Scores by item and name. An imported one that has a computed namesake is `NAME@imported`."""
+    """Scores by item and name. An item has one version of a measure, so none is named by it."""
     columns = (ItemScore.item_id, ItemScore.measure, ItemScore.origin)
     query = select(*columns, ItemScore.value, ItemScore.version, cast(ItemScore.rest, Text))
     query = query.where(ItemScore.item_id.in_(item_ids)).order_by(*columns[:2])
@@ -162,13 +170,16 @@ def scores_of(
     parse = cache(json.loads)
     scores: dict[int, dict[str, Any]] = defaultdict(dict)
     for item_id, measure, origin, value, version, rest in rows:
-        suffix = IMPORTED_SUFFIX if origin == "imported" and measure in shadowed else ""
-        fields = {"value": value, "version": version or origin, **parse(rest or "{}")}
-        scores[item_id][measure + suffix] = fields
+        name = score_name(measure, None, measure in shadowed) if origin == "imported" else measure
+        scores[item_id][name] = {
+            "value": value,
+            "version": version or origin,
+            **parse(rest or "{}"),
+        }
     return _SCORES_BY_ITEM.validate_python(scores)
 
 
-def _is_computed_in(session: Session, study: Study, measure: str) -> bool:
+def _is_computed_in(session: Session, study: StudyRow, measure: str) -> bool:
     computed = select(ItemScore.item_id).filter_by(
         study_id=study.id, measure=measure, origin="computed"
     )

@@ -11,16 +11,16 @@ from sqlalchemy.orm import Session
 from earbench.db.bulk import fetch_columns, insert_columns, nullable
 from earbench.db.database import in_lists
 from earbench.db.models.ratings import Rating
-from earbench.db.models.studies import Study
+from earbench.db.models.studies import StudyRow
 from earbench.errors import ConflictError, InputError, NotFoundError
 from earbench.stats.labels import Labels
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale, infer_scale
-from earbench.stats.study import RatingRows
+from earbench.stats.votes import RatingRows
 
 
 def scales_in(session: Session, study_name: str) -> list[Scale]:
-    query = select(Rating.scale).join(Study).where(Study.name == study_name).distinct()
+    query = select(Rating.scale).join(StudyRow).where(StudyRow.name == study_name).distinct()
     return [Scale(name) for name in session.scalars(query)]
 
 
@@ -34,7 +34,7 @@ def ratings_of(session: Session, item_ids: Collection[int]) -> dict[int, list[Ra
 
 def set_rating(
     session: Session,
-    study: Study,
+    study: StudyRow,
     item_id: int,
     mos: float,
     scale: Scale | None = None,
@@ -59,7 +59,7 @@ def set_rating(
 
 
 def remove_rating(
-    session: Session, study: Study, item_id: int, scale: Scale, panel: str | None
+    session: Session, study: StudyRow, item_id: int, scale: Scale, panel: str | None
 ) -> None:
     rating = session.get(Rating, (study.id, item_id, scale.value, panel or ""))
     if rating is None:
@@ -75,7 +75,7 @@ def _refuse_if_from_votes(rating: Rating | None) -> None:
         )
 
 
-def read_ratings(session: Session, study: Study) -> RatingRows:
+def read_ratings(session: Session, study: StudyRow) -> RatingRows:
     """All of a study's ratings, with `item` holding the items' ids."""
     keys = (Rating.item_id, Rating.scale, Rating.panel, Rating.from_votes)
     query = select(*keys, Rating.mos, Rating.std, Rating.votes, Rating.ci95)
@@ -90,7 +90,7 @@ def read_ratings(session: Session, study: Study) -> RatingRows:
     )
 
 
-def write_ratings(session: Session, study: Study, rows: RatingRows) -> None:
+def write_ratings(session: Session, study: StudyRow, rows: RatingRows) -> None:
     """Store ratings, whose `item` holds ids, in place of any on the same item, scale and panel."""
     questions = rows.scale.join(rows.panel)
     for question, row in zip(questions.names, questions.first_rows(), strict=True):

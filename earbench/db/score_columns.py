@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from earbench.db.bulk import fetch_columns, insert_columns
 from earbench.db.database import in_lists
-from earbench.db.models.studies import ItemScore, Origin, PackedScores, Study
+from earbench.db.models.studies import ItemScore, Origin, PackedScores, StudyRow
 from earbench.stats.labels import Floats, Indices, Labels
 
 _PACKED = np.dtype("<f8")
@@ -45,7 +45,7 @@ class StoredScores:
         return len(self.values)
 
 
-def measures_in(session: Session, study: Study) -> Iterator[str]:
+def measures_in(session: Session, study: StudyRow) -> Iterator[str]:
     """Hops along the key from one measure to the next, where DISTINCT would read every row."""
     first = select(func.min(ItemScore.measure)).where(ItemScore.study_id == study.id)
     measure = session.scalar(first)
@@ -54,7 +54,7 @@ def measures_in(session: Session, study: Study) -> Iterator[str]:
         measure = session.scalar(first.where(ItemScore.measure > measure))
 
 
-def read_scores(session: Session, study: Study, measure: str, origin: Origin) -> StoredScores:
+def read_scores(session: Session, study: StudyRow, measure: str, origin: Origin) -> StoredScores:
     key = {"study_id": study.id, "measure": measure, "origin": origin}
     rows = session.scalar(_COUNT, key)
     if rows and (copy := session.execute(_COPY, key).first()):
@@ -66,7 +66,7 @@ def read_scores(session: Session, study: Study, measure: str, origin: Origin) ->
     return StoredScores.of(ids, found, names)
 
 
-def read_all_scores(session: Session, study: Study) -> Iterator[tuple[str, StoredScores]]:
+def read_all_scores(session: Session, study: StudyRow) -> Iterator[tuple[str, StoredScores]]:
     """Each measure's computed scores, and then its imported ones."""
     if _has_many_rows(session, study):
         for measure, origin in product(measures_in(session, study), get_args(Origin)):
@@ -81,7 +81,7 @@ def read_all_scores(session: Session, study: Study) -> Iterator[tuple[str, Store
 
 
 def write_imported_scores(
-    session: Session, study: Study, measure: str, item_ids: Indices, values: Floats
+    session: Session, study: StudyRow, measure: str, item_ids: Indices, values: Floats
 ) -> None:
     """Store each value that is not NaN, in place of the item's earlier one."""
     known = np.flatnonzero(~np.isnan(values))
@@ -98,12 +98,14 @@ def write_imported_scores(
     drop_packed(session, study, [measure], "imported")
 
 
-def drop_packed(session: Session, study: Study, measures: Collection[str], origin: Origin) -> None:
+def drop_packed(
+    session: Session, study: StudyRow, measures: Collection[str], origin: Origin
+) -> None:
     copies = delete(PackedScores).filter_by(study_id=study.id, origin=origin)
     session.connection().execute(copies.where(PackedScores.measure.in_(measures)))
 
 
-def pack_scores(session: Session, study: Study, origin: Origin) -> None:
+def pack_scores(session: Session, study: StudyRow, origin: Origin) -> None:
     """Copy each of the study's columns that has no copy, unless the study is small."""
     if not _has_many_rows(session, study):
         return
@@ -116,6 +118,6 @@ def pack_scores(session: Session, study: Study, origin: Origin) -> None:
             session.execute(insert(PackedScores).values(**same, **copy, measure=measure))
 
 
-def _has_many_rows(session: Session, study: Study) -> bool:
+def _has_many_rows(session: Session, study: StudyRow) -> bool:
     beyond_few = select(ItemScore.item_id).filter_by(study_id=study.id).offset(_FEW_ROWS)
     return session.scalar(beyond_few.limit(1)) is not None

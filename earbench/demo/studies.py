@@ -6,12 +6,12 @@ from pathlib import Path
 
 import soundfile
 
-from earbench.app.documents.batches import Batch
 from earbench.audio.decode import read_recording
 from earbench.audio.folders import text_beside
 from earbench.audio.resample import resample
 from earbench.client import Client, LocalPair
 from earbench.conditions import degrade
+from earbench.documents.batches import Batch
 
 CONDITIONS_STUDY = "demo/synthetic-speech"
 PAPER_STUDY = "demo/bandwidth-extension-paper"

@@ -5,11 +5,11 @@ intervals assume independent items and are kept under `p1401`; the others allow 
 a condition sharing its errors.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from earbench.stats import correlation
 from earbench.stats.inference import Folds, fisher_z
@@ -21,6 +21,19 @@ from earbench.stats.points import MIN_POINTS, Points
 from earbench.stats.prediction_error import ClusteredErrors, beyond, rmse, variance_factors
 from earbench.stats.ratings import NORMAL_CRITICAL, Ratings
 from earbench.stats.records import Interval, Record
+
+_STRONG = 0.7
+_MISLEADING_SHARE = 1 / 3
+_ENOUGH_PAIRS = 3
+
+Reading = Literal["agrees", "partly", "unproven", "misleads"]
+READING_RULES: dict[Reading, str] = {
+    "agrees": f"r is {_STRONG} or more, and surely above 0.",
+    "partly": f"r is surely above 0, but under {_STRONG}.",
+    "unproven": "r may be 0, for all that this shows.",
+    "misleads": "It points the wrong way, or misranks a third of the pairs that listeners tell "
+    "apart.",
+}
 
 
 class TextbookIntervals(Record):
@@ -66,6 +79,19 @@ class Agreement(Record):
         if self.pearson is None:
             return -np.inf
         return self.pearson if self.higher_is_better else -self.pearson
+
+    @computed_field(description=" ".join(f"`{k}`: {rule}" for k, rule in READING_RULES.items()))  # type: ignore[prop-decorator]
+    @property
+    def reading(self) -> Reading:
+        if self.pearson is None:
+            return "unproven"
+        pairs, wrong = (self.ranking.told_apart, self.ranking.wrong) if self.ranking else (0, 0)
+        misranks = pairs >= _ENOUGH_PAIRS and wrong >= _MISLEADING_SHARE * pairs
+        if misranks or (self.pearson_ci and self.merit <= 0):
+            return "misleads"
+        if not self.pearson_ci or self.pearson_ci[0] <= 0 <= self.pearson_ci[1]:
+            return "unproven"
+        return "agrees" if self.merit >= _STRONG else "partly"
 
 
 def agreement(

@@ -12,7 +12,7 @@ from earbench.stats.options import Selection
 from earbench.stats.records import Record
 from earbench.stats.scales import Scale
 from earbench.stats.screening import listener_bias, screen_bs1534, screen_bt500
-from earbench.stats.study import Votes
+from earbench.stats.votes import Votes
 
 REFERENCE_NAMES = ("reference", "ref", "hiddenreference", "hiddenref")
 

@@ -1,8 +1,8 @@
 """The choices that analyses offer. Light to import, so that clients can name them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from earbench.stats.scales import Scale
 
@@ -14,6 +14,7 @@ Screening = Literal["none", "bs1534", "bt500", "bt500_literal"]
 # What an import does about stored votes. "check" tells a repeated table from new votes, or refuses.
 Existing = Literal["check", "add", "replace"]
 Format = Literal["json", "csv", "markdown", "latex", "text"]
+Texts = Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
 
 
 class Selection(BaseModel):
@@ -23,7 +24,7 @@ class Selection(BaseModel):
 
     scale: Scale | None = Field(default=None, description="Default: the study's main scale.")
     panel: str | None = Field(default=None, description="Default: all panels, pooled.")
-    where: list[str] = Field(
+    where: Texts = Field(
         default=[],
         max_length=200,
         description="`tag=value` or `tag!=value`, also on `condition` and `item`. Repeatable.",

@@ -79,7 +79,7 @@ class Design:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class SortedGains:
     """The items of each group, from the greatest loss to the greatest gain."""
 
     groups: Labels
@@ -114,7 +114,7 @@ class Ranking:
         It is the upper quartile of the changes' sizes, or the largest gain if that is less: chance
         goes both ways, so many faults and no gain are not taken for it.
         """
-        sizes = Ranking.of(np.abs(self.gains - self._centre[self.groups.codes]), self.groups)
+        sizes = SortedGains.of(np.abs(self.gains - self._centre[self.groups.codes]), self.groups)
         largest_gain = np.maximum(self.quantile(1) - self._centre, 0)
         return np.asarray(np.minimum(sizes.quantile(0.75), largest_gain))
 

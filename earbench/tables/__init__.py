@@ -1,11 +1,10 @@
 """Tables as people save them: one reader for manifests and imports, and the writers of exports."""
 
 from earbench.tables.grid import TableLimits
-from earbench.tables.manifest import ManifestRow, read_manifest
+from earbench.tables.manifest import read_manifest
 from earbench.tables.reader import Table, TableItem, TableOptions, read_cells, read_table
 
 __all__ = [
-    "ManifestRow",
     "Table",
     "TableItem",
     "TableLimits",

@@ -1,29 +1,17 @@
 """A table of pairs to score, with its audio files found on disk."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from earbench.errors import InputError
+from earbench.tables.pairs import LocalPair
 from earbench.tables.reader import TableItem, TableOptions, read_table
 
 
-@dataclass(frozen=True, slots=True)
-class ManifestRow:
-    row: int
-    item: str
-    condition: str | None
-    reference: Path
-    degraded: Path
-    transcript: str | None
-    tags: dict[str, str]
-
-
-def read_manifest(path: Path, options: TableOptions | None = None) -> list[ManifestRow]:
-    """One row for each item that has audio. The ratings are checked too, and every file exists."""
+def read_manifest(path: Path, options: TableOptions | None = None) -> list[LocalPair]:
+    """A pair for each item that has audio. The ratings are checked too, and every file exists."""
     table = read_table(path.read_bytes(), path.name, options)
     rows = [
-        ManifestRow(
-            row=item.row,
+        LocalPair(
             item=item.name,
             condition=item.condition,
             reference=_find_audio(path, item, "reference", item.reference),

@@ -9,7 +9,7 @@ from earbench.errors import InputError
 from earbench.stats.labels import Floats, Indices, Labels, Mask
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale
-from earbench.stats.study import RatingRows, Votes
+from earbench.stats.votes import RatingRows, Votes
 from earbench.tables.columns import QUESTIONS, Columns, normalise
 from earbench.tables.p808 import QUESTION_SCALES
 from earbench.tables.scale_inference import likely_scale

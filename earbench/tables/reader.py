@@ -10,7 +10,7 @@ import numpy as np
 from earbench.errors import InputError
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.scales import Scale
-from earbench.stats.study import RatingRows, Votes
+from earbench.stats.votes import RatingRows, Votes
 from earbench.tables.columns import (
     ROLES,
     SUMMARIES,

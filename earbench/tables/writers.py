@@ -37,6 +37,7 @@ class Figure(NamedTuple):
 
 
 Cell = str | float | int | bool | Figure | None
+Row = dict[str, Cell]
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class ResultTable:
     """`parts` groups the columns of a table too wide to read whole. CSV always has them all."""
 
     title: str
-    rows: list[dict[str, Cell]]
+    rows: list[Row]
     parts: Sequence[Sequence[str]] = ()
     notes: Sequence[str] = field(default_factory=list)
 
@@ -108,7 +109,7 @@ def _as_text_cell(cell: object) -> object:
     return cell
 
 
-def _flatten(row: dict[str, Cell]) -> Iterator[tuple[str, object]]:
+def _flatten(row: Row) -> Iterator[tuple[str, object]]:
     for name, cell in row.items():
         if isinstance(cell, Figure):
             low, high = cell.interval or (None, None)

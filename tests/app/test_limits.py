@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import httpx2
 import numpy as np
+import psutil
 import pytest
 import soundfile
 from sqlalchemy import make_url
@@ -73,7 +74,9 @@ def test_a_full_disk_gives_503_and_half_writes_nothing(start_server, noisy_pairs
             assert refused.headers["retry-after"]
         assert http.get("/v1/studies").json()["total"] == 0
 
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
+        parent = psutil.Process(server.process.pid)
+        for process in (parent, *parent.children()):
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, unlimited)
         assert import_table().json()["items"] == 30_000
 
 

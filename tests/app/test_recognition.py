@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from earbench.app.documents.recognition import IdentificationQuery
 from earbench.asr.counts import Counts
 from earbench.audio.resample import resample
 from earbench.client import LocalPair
 from earbench.client.recognition import RecognitionCalls
+from earbench.documents.recognition import IdentificationQuery
 from earbench.scoring.records import Options
 from tests.asr.helpers import read
 

@@ -1,6 +1,6 @@
 import pytest
 
-from earbench.app.dashboard.assets import own_files
+from earbench.dashboard.assets import own_files
 
 
 def test_the_policy_allows_only_the_services_own_scripts(http):

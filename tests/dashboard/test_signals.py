@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from earbench.app.documents.signals import Phones, Spectrograms
+from earbench.documents.signals import Phones, Spectrograms
 from tests.dashboard.helpers import write_long_pair, write_table
 
 RATE = 16000

@@ -8,7 +8,7 @@ from sqlalchemy import inspect, select, text
 from earbench.db.database import Database
 from earbench.db.migrate import migrate
 from earbench.db.models.base import whole_schema
-from earbench.db.models.studies import Item, Study
+from earbench.db.models.studies import Item, StudyRow
 from earbench.errors import UnavailableError
 from tests.db.helpers import REBUILD_EVERY_TABLE, add_migration
 from tests.servers import fresh_store
@@ -39,7 +39,7 @@ def test_a_newer_database_is_refused(database):
 @pytest.fixture
 def filled(database):
     with database.writing() as session:
-        session.add(Study(id=1, name="s"))
+        session.add(StudyRow(id=1, name="s"))
         session.flush()
         session.add_all(Item(study_id=1, name=name) for name in "ab")
     return database

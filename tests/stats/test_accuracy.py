@@ -6,10 +6,12 @@ from scipy import optimize, stats
 from statsmodels.stats.multitest import multipletests
 
 from earbench.errors import InputError
-from earbench.stats import Ratings, agreement, compare_measures, fit_mapping, intercorrelations
+from earbench.stats.accuracy import agreement
 from earbench.stats.inference import holm
+from earbench.stats.mapping import fit_mapping
+from earbench.stats.measure_tests import compare_measures, intercorrelations, williams_p
 from earbench.stats.pairs import smallest_backed_change
-from earbench.stats.rivalry import williams_p
+from earbench.stats.ratings import Ratings
 
 
 @pytest.fixture

@@ -4,19 +4,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from earbench.stats import (
-    Observations,
-    Ratings,
-    Scale,
-    agreement,
-    compare_conditions,
-    compare_measures,
-    fit_predictor,
-    mean_opinion_scores,
-    regress_overall,
-)
+from earbench.stats.accuracy import agreement
 from earbench.stats.correlation import pearson_z
 from earbench.stats.inference import Folds
+from earbench.stats.measure_tests import compare_measures
+from earbench.stats.p835 import regress_overall
+from earbench.stats.predictor import fit_predictor
+from earbench.stats.ratings import Ratings
+from earbench.stats.scales import Scale
+from earbench.stats.subjective import Observations, compare_conditions, mean_opinion_scores
 
 TRIALS = 400
 LEAST_COVERAGE = 0.92

@@ -3,7 +3,7 @@ import pytest
 import scipy.stats
 
 from earbench.stats.labels import Labels
-from earbench.stats.paired import Design, Ranking
+from earbench.stats.paired import Design, SortedGains
 
 
 def one_group(size):
@@ -74,11 +74,11 @@ def test_sets_without_scatter(changes, p):
     ],
 )
 def test_broken_items(gains, broken):
-    ranking = Ranking.of(np.array(gains, float), one_group(len(gains)))
+    ranking = SortedGains.of(np.array(gains, float), one_group(len(gains)))
     assert np.flatnonzero(ranking.broken(margin=1)).tolist() == broken
 
 
 def test_the_worst_items_are_those_of_the_group_that_lost_most():
-    ranking = Ranking.of(np.array([-1, np.nan, -3, -9, 2, 0, -2, 1]), Labels.of("abababab"))
+    ranking = SortedGains.of(np.array([-1, np.nan, -3, -9, 2, 0, -2, 1]), Labels.of("abababab"))
     assert ranking.worst(0, 2).tolist() == [2, 6]
     assert ranking.worst(1, 5).tolist() == [3]

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from earbench.errors import InputError
-from earbench.stats import fit_predictor
+from earbench.stats.predictor import fit_predictor
 
 GROUPS = np.repeat(np.arange(20), 6)
 

@@ -7,17 +7,11 @@ from pytest import approx
 from scipy import stats
 
 from earbench.errors import InputError
-from earbench.stats import (
-    Labels,
-    Observations,
-    Ratings,
-    compare_conditions,
-    listener_bias,
-    mean_opinion_scores,
-    regress_overall,
-    screen_bs1534,
-    screen_bt500,
-)
+from earbench.stats.labels import Labels
+from earbench.stats.p835 import regress_overall
+from earbench.stats.ratings import Ratings
+from earbench.stats.screening import listener_bias, screen_bs1534, screen_bt500
+from earbench.stats.subjective import Observations, compare_conditions, mean_opinion_scores
 
 A = np.array([4.0, 5, 3, 4, 4, 5, 2, 4])
 B = np.array([3.0, 4, 3, 2, 4, 3, 1, 4])

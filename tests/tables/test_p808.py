@@ -3,7 +3,7 @@
 import pytest
 
 from earbench.errors import InputError
-from earbench.stats import Scale
+from earbench.stats.scales import Scale
 from tests.tables.helpers import read, votes_of
 
 HOST = "https://example.org"

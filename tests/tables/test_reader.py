@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from earbench.errors import InputError, LimitError
-from earbench.stats import Scale
+from earbench.stats.scales import Scale
 from earbench.tables import TableLimits, read_cells, read_manifest, read_table
 from tests.tables.helpers import read, votes_of
 

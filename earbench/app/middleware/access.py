@@ -8,9 +8,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from earbench.app.documents.tokens import Role
 from earbench.db.database import Database
 from earbench.db.tokens import any_token_exists, role_of
+from earbench.documents.tokens import Role
 from earbench.errors import AccessError, ForbiddenError
 
 _READS = ("GET", "HEAD")

@@ -11,8 +11,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from earbench.app.logs import request_id
-from earbench.app.metrics import Metrics
 from earbench.app.problems import problem_for
+from earbench.service.metrics import Metrics
 
 _CALLERS_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _CLIENT_LEFT = 499

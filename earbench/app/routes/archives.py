@@ -4,13 +4,13 @@ from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
-from earbench.app.archive.packing import pack_study
-from earbench.app.archive.unpacking import unpack_study
-from earbench.app.documents.studies import Study
 from earbench.app.parameters import BINARY_BODY, InPath, TheService
 from earbench.app.routes.studies import get_study
 from earbench.app.uploads import body_as_file
+from earbench.documents.studies import StudyInfo
 from earbench.errors import ConflictError
+from earbench.service.archive.packing import pack_study
+from earbench.service.archive.unpacking import unpack_study
 
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
 
@@ -28,7 +28,7 @@ def download_archive(name: InPath, service: TheService) -> StreamingResponse:
 
 
 @router.put("/{name}/archive", status_code=201, openapi_extra=BINARY_BODY)
-async def restore_archive(name: InPath, request: Request, service: TheService) -> Study:
+async def restore_archive(name: InPath, request: Request, service: TheService) -> StudyInfo:
     """Create a study, under a name that is not in use, from an archive."""
     async with body_as_file(request) as file:
         await run_in_threadpool(unpack_study, service, name, file)

@@ -7,12 +7,13 @@ from fastapi import APIRouter, Query, Request, UploadFile
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
-from earbench.app.documents.base import Sha256
-from earbench.app.documents.batches import Hashes, Reclaimed
 from earbench.app.parameters import BINARY_BODY, TheService
-from earbench.app.uploads import body_as_file, file_name, hash_upload
+from earbench.app.uploads import body_as_file, file_name
 from earbench.db.audio import keep_audio, missing_audio, reclaim_audio, sizes_of_audio
+from earbench.documents.base import Sha256
+from earbench.documents.batches import Hashes, Reclaimed
 from earbench.errors import InputError
+from earbench.service.uploads import hash_upload
 
 router = APIRouter(prefix="/v1", tags=["audio"])
 

@@ -8,16 +8,16 @@ from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
-from earbench.app.describing import describe_batch, describe_items
-from earbench.app.documents.base import Page
-from earbench.app.documents.batches import Batch, BatchRequest
-from earbench.app.documents.studies import Item
 from earbench.app.parameters import InPath, Limit, Offset, TheService
-from earbench.app.submitting import retry_batch, submit_batch
 from earbench.db.batches import batches_of, cancel_tasks, find_batch
 from earbench.db.items import search_items
 from earbench.db.models.batches import Task, TaskState
 from earbench.db.studies import find_study, study_for_writing
+from earbench.documents.base import Page
+from earbench.documents.batches import Batch, BatchRequest
+from earbench.documents.studies import Item
+from earbench.service.batches import retry_batch, submit_batch
+from earbench.service.listings import describe_batch, describe_items
 
 router = APIRouter(prefix="/v1", tags=["batches"])
 

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from earbench.app.documents.base import Name
-from earbench.app.documents.gate import Comparison, PolicyText
-from earbench.app.gate.reports import REPORTS, Format
 from earbench.app.parameters import InPath, TheService
+from earbench.documents.base import Name
+from earbench.gate.records import Comparison, PolicyText
+from earbench.gate.reports import REPORTS, Format
+from earbench.service.comparisons import compare
 
 router = APIRouter(prefix="/v1/studies", tags=["gate"])
 
@@ -32,9 +33,7 @@ def compare_study(
     format: Literal["json", Format] = "json",
 ) -> Response:
     """Whether a study is worse than its baseline. The verdict is also in `Earbench-Verdict`."""
-    from earbench.app.gate.comparing import compare
-
-    comparison = compare(service.database, name, baseline, policy)
+    comparison = compare(service, name, baseline, policy)
     headers = {"Earbench-Verdict": comparison.verdict}
     if format == "json":
         return Response(comparison.model_dump_json(), 200, headers, "application/json")

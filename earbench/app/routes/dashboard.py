@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from earbench.app.dashboard.assets import load_asset
+from earbench.dashboard.assets import load_asset
 
 router = APIRouter(include_in_schema=False)
 

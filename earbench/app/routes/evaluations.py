@@ -5,14 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import ConfigDict, Field
 
-from earbench.app.documents.studies import Evaluation, Placement
-from earbench.app.evaluating import evaluate_uploads
-from earbench.app.measures import plan_request
 from earbench.app.parameters import InPath, TheService
-from earbench.app.uploads import file_name, hash_upload
-from earbench.db.pairs import PairInput
+from earbench.app.uploads import file_name
 from earbench.db.studies import find_evaluation
+from earbench.documents.studies import Evaluation, Placement
+from earbench.execution.pairs import PairInput
 from earbench.scoring.records import Options
+from earbench.service.evaluations import evaluate_uploads
+from earbench.service.measures import plan_request
+from earbench.service.uploads import hash_upload
 
 router = APIRouter(prefix="/v1/evaluations", tags=["evaluations"])
 

@@ -1,56 +1,58 @@
 """What the listeners said."""
 
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from earbench.app.documents.queries import ConditionTestQuery, MosQuery, ReportQuery
+from earbench.app.answers import ALSO_AS_TABLES, answer
 from earbench.app.parameters import InPath, TheService
-from earbench.app.reporting import ALSO_AS_TABLES, answer
-from earbench.stats.reports import listening
-from earbench.tables import results
+from earbench.study.analyses.base import AnalysisQuery, VotesQuery
+from earbench.study.analyses.condition_tests import (
+    ConditionTestQuery,
+    ConditionTests,
+    condition_tests,
+)
+from earbench.study.analyses.facets import Facets, facets
+from earbench.study.analyses.listeners import Listeners, listeners
+from earbench.study.analyses.mos import MosQuery, MosReport, mos
+from earbench.study.analyses.p835 import P835Report, p835
 
 router = APIRouter(prefix="/v1/studies/{name}", tags=["listening tests"], responses=ALSO_AS_TABLES)
 
 
-@router.get("/facets", response_model=listening.Facets)
+@router.get("/facets", response_model=Facets)
 def get_facets(
-    name: InPath, query: Annotated[ReportQuery, Query()], service: TheService
+    name: InPath, query: Annotated[AnalysisQuery, Query()], service: TheService
 ) -> Response:
     """The scales, panels, conditions, tags and measures that the study has."""
-    return answer(service, [name], query, listening.facets, results.facet_tables)
+    return answer(service, facets, [name], query)
 
 
-@router.get("/mos", response_model=listening.MosReport)
+@router.get("/mos", response_model=MosReport)
 def get_mos(name: InPath, query: Annotated[MosQuery, Query()], service: TheService) -> Response:
     """MOS or CMOS with 95% intervals, beside each measure's mean."""
-    analyse = partial(listening.mos_report, by=query.by, offset=query.offset, limit=query.limit)
-    return answer(service, [name], query, analyse, results.mos_tables)
+    return answer(service, mos, [name], query)
 
 
-@router.get("/condition-tests", response_model=listening.ConditionTests)
+@router.get("/condition-tests", response_model=ConditionTests)
 def get_condition_tests(
     name: InPath, query: Annotated[ConditionTestQuery, Query()], service: TheService
 ) -> Response:
     """Whether each condition is better than, not worse than, or worse than a reference."""
-    analyse = partial(
-        listening.condition_tests, reference=query.reference, correction=query.correction
-    )
-    return answer(service, [name], query, analyse, results.condition_test_tables)
+    return answer(service, condition_tests, [name], query)
 
 
-@router.get("/listeners", response_model=listening.Listeners)
+@router.get("/listeners", response_model=Listeners)
 def get_listeners(
-    name: InPath, query: Annotated[ReportQuery, Query()], service: TheService
+    name: InPath, query: Annotated[VotesQuery, Query()], service: TheService
 ) -> Response:
     """Each listener's bias, and whom `screening` leaves out."""
-    return answer(service, [name], query, listening.listeners, results.listener_tables)
+    return answer(service, listeners, [name], query)
 
 
-@router.get("/p835", response_model=listening.P835Report)
+@router.get("/p835", response_model=P835Report)
 def get_p835_regression(
-    name: InPath, query: Annotated[ReportQuery, Query()], service: TheService
+    name: InPath, query: Annotated[AnalysisQuery, Query()], service: TheService
 ) -> Response:
     """The regression of OVRL on SIG and BAK, for each panel."""
-    return answer(service, [name], query, listening.p835_report, results.p835_tables)
+    return answer(service, p835, [name], query)

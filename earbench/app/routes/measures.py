@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from earbench.app.documents.studies import Catalogue
+from earbench.documents.studies import Catalogue
 from earbench.scoring.catalogue import describe_measures
 
 router = APIRouter(prefix="/v1/measures", tags=["measures"])

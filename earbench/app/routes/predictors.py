@@ -4,13 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from earbench.app.documents.base import Page
-from earbench.app.documents.ratings import PredictorRequest
 from earbench.app.parameters import InPath, Limit, Offset, TheService
-from earbench.app.reporting import view_of
 from earbench.db import predictors
-from earbench.db.studies import find_study
-from earbench.stats.reports.calibration import StoredPredictor, calibrate
+from earbench.documents.base import Page
+from earbench.documents.ratings import PredictorRequest
+from earbench.service import analyses
+from earbench.study.analyses.calibration import StoredPredictor
 
 router = APIRouter(prefix="/v1/predictors", tags=["predictors"])
 
@@ -18,13 +17,7 @@ router = APIRouter(prefix="/v1/predictors", tags=["predictors"])
 @router.post("", status_code=201)
 def fit_predictor(request: PredictorRequest, service: TheService) -> StoredPredictor:
     """Fit and store the name's next version. Its accuracy is on groups left out of the fit."""
-    with service.database.reading() as session:
-        view = view_of(session, find_study(session, request.study), request)
-        fitted = calibrate(
-            view, request.measures, group_by=request.group_by, mapping=request.mapping
-        )
-    with service.database.writing() as session:
-        return predictors.save_predictor(session, request.name, fitted)
+    return analyses.fit_predictor(service, request)
 
 
 @router.get("")

@@ -2,30 +2,27 @@
 
 from typing import Annotated, Literal
 
-import numpy as np
-from fastapi import APIRouter, Query, UploadFile
-from fastapi.responses import StreamingResponse
+from fastapi import APIRouter, Query, Response, UploadFile
 
-from earbench.app.documents.base import Name
-from earbench.app.documents.ratings import (
+from earbench.app.answers import MEDIA_TYPES
+from earbench.app.parameters import InPath, TheService
+from earbench.app.uploads import file_name
+from earbench.db.items import find_item
+from earbench.db.ratings import ratings_of, remove_rating, set_rating
+from earbench.db.studies import study_for_writing
+from earbench.db.votes import remove_votes
+from earbench.documents.base import Name
+from earbench.documents.ratings import (
     Imported,
     ImportOptions,
     Rating,
     RatingGiven,
     VotesDeleted,
 )
-from earbench.app.importing import import_upload
-from earbench.app.parameters import InPath, TheService
-from earbench.app.reporting import MEDIA_TYPES
-from earbench.app.uploads import file_name
-from earbench.db.items import find_item
-from earbench.db.loading import load_study, load_votes
-from earbench.db.ratings import ratings_of, remove_rating, set_rating
-from earbench.db.studies import find_study, study_for_writing
-from earbench.db.votes import read_votes, remove_votes
 from earbench.errors import InputError
+from earbench.service.analyses import export
+from earbench.service.imports import import_upload
 from earbench.stats.scales import Scale
-from earbench.tables import exports
 
 router = APIRouter(prefix="/v1/studies/{name}", tags=["listening tests"])
 
@@ -74,25 +71,13 @@ def delete_votes(
         raise InputError("Say which votes to delete: by `listener`, `item`, `panel` or `scale`.")
     with service.database.writing() as session:
         study = study_for_writing(session, name)
-        stored = read_votes(session, study)
-        removed = np.ones(len(stored.votes), bool)
-        votes = stored.votes
-        for labels, wanted in (
-            (votes.listener, listener),
-            (votes.panel, panel),
-            (votes.scale, scale),
-        ):
-            if wanted:
-                removed &= labels.equals(wanted)
-        if item:
-            removed &= votes.item == find_item(session, study, item).id
-        remove_votes(session, study, stored, removed)
-    return VotesDeleted(votes=int(removed.sum()))
+        item_id = find_item(session, study, item).id if item else None
+        return VotesDeleted(votes=remove_votes(session, study, item_id, listener, panel, scale))
 
 
 @router.get(
     "/export/{rows}",
-    response_class=StreamingResponse,
+    response_class=Response,
     responses={200: {"content": {"text/csv": {}, "application/json": {}}}},
 )
 def export_rows(
@@ -100,19 +85,6 @@ def export_rows(
     rows: Literal["items", "scores", "ratings", "votes"],
     service: TheService,
     format: Literal["csv", "json"] = "csv",
-) -> StreamingResponse:
+) -> Response:
     """The stored rows, under the headers that an import takes."""
-    with service.database.reading() as session:
-        study = find_study(session, name)
-        data = load_study(session, study)
-        match rows:
-            case "items":
-                export = exports.export_items(data)
-            case "scores":
-                export = exports.export_scores(data)
-            case "ratings":
-                export = exports.export_ratings(data)
-            case "votes":
-                export = exports.export_votes(data, load_votes(session, study))
-    write = exports.as_csv if format == "csv" else exports.as_json
-    return StreamingResponse(write(export), media_type=MEDIA_TYPES[format])
+    return Response(export(service, name, rows, format), media_type=MEDIA_TYPES[format])

@@ -2,40 +2,29 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
-from earbench.app.documents.recognition import Identification, IdentificationQuery, StudyCounts
-from earbench.app.identifying import identify_talkers
 from earbench.app.parameters import InPath, TheService
-from earbench.app.pooling import pool_counts
-from earbench.db.memo import Memo
-from earbench.db.recognition import counted_scores, spoken_items
-from earbench.db.studies import find_study
+from earbench.documents.recognition import Identification, IdentificationQuery, StudyCounts
+from earbench.service.analyses import count_recognitions
+from earbench.service.speakers import identify_talkers
 
 router = APIRouter(prefix="/v1/studies/{name}", tags=["recognition"])
 
-_identifications: Memo[Identification] = Memo(capacity=64)
 
-
-@router.get("/counts")
+@router.get("/counts", response_model=StudyCounts)
 def get_recognition_counts(
     name: InPath,
     service: TheService,
     where: Annotated[list[str] | None, Query(description="`tag=value` or `tag!=value`.")] = None,
-) -> StudyCounts:
+) -> Response:
     """Hits, deletions, substitutions and insertions, pooled over the study and each condition."""
-    with service.database.reading() as session:
-        scores = counted_scores(session, find_study(session, name), where or ())
-        return StudyCounts(study=name, measures=pool_counts(scores))
+    return Response(count_recognitions(service, name, where or ()), media_type="application/json")
 
 
-@router.get("/speakers")
+@router.get("/speakers", response_model=Identification)
 def get_speaker_identification(
     name: InPath, query: Annotated[IdentificationQuery, Query()], service: TheService
-) -> Identification:
+) -> Response:
     """The share of test utterances whose `talker` is identified, in each condition."""
-    with service.database.reading() as session:
-        study = find_study(session, name)
-        key = (study.revision, query.model_dump_json())
-        items, others = spoken_items(session, study, query.where)
-    return _identifications.get(key, lambda: identify_talkers(service, name, items, others, query))
+    return Response(identify_talkers(service, name, query), media_type="application/json")

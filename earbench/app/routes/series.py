@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from earbench.app.documents.base import Name, Page
-from earbench.app.documents.gate import PinRequest, PolicyRequest, Series, Trend
-from earbench.app.gate.policy import Policy
 from earbench.app.parameters import InPath, Limit, Offset, TheService
-from earbench.app.routes.comparisons import PolicyInQuery
 from earbench.app.routes.studies import Search
 from earbench.db.series import find_series, search_series, set_policy, unpin
+from earbench.documents.base import Page
+from earbench.gate.policy import Policy
+from earbench.gate.records import PinRequest, PolicyRequest, Series, Trend, TrendQuery
+from earbench.service.series import pin, trend
 
 router = APIRouter(prefix="/v1/series", tags=["gate"])
 
@@ -26,39 +26,19 @@ def list_series(
 
 
 @router.get("/{name:path}/trend")
-def get_trend(
-    name: InPath,
-    service: TheService,
-    condition: Annotated[Name | None, Query(description="Give its means, not all items'.")] = None,
-    branch: Name | None = None,
-    policy: PolicyInQuery = None,
-    offset: Offset = 0,
-    limit: Limit = 100,
-) -> Trend:
+def get_trend(name: InPath, query: Annotated[TrendQuery, Query()], service: TheService) -> Trend:
     """Each study's verdict and means, and the change that has added up over them."""
-    from earbench.app.gate.comparing import trend
-
-    return trend(
-        service.database,
-        name,
-        policy,
-        condition=condition,
-        branch=branch,
-        offset=offset,
-        limit=limit,
-    )
+    return trend(service, name, query)
 
 
 @router.put("/{name:path}/baseline")
 def pin_baseline(name: InPath, request: PinRequest, service: TheService) -> Series:
     """Pin a study, which accepts its changes. Once unpinned, the series moves on from it."""
-    from earbench.app.gate.comparing import pin
-
     if request.study is None:
         with service.database.writing() as session:
             unpin(session, name)
     else:
-        pin(service.database, name, request.study)
+        pin(service, name, request.study)
     return get_series(name, service)
 
 

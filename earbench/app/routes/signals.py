@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from earbench.app.documents.signals import Phones, SpectrogramQuery, Spectrograms, Window
-from earbench.app.inspecting import audio_in, pair_named, phones_in, spectrograms_in
 from earbench.app.parameters import InPath, TheService
+from earbench.documents.signals import Phones, SpectrogramQuery, Spectrograms, Window
+from earbench.service.signals import audio_in, pair_named, phones_in, spectrograms_in
 
 router = APIRouter(prefix="/v1/studies/{name}/items/{item}", tags=["signals"])
 

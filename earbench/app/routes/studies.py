@@ -4,14 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from earbench.app.describing import describe_items, describe_studies
-from earbench.app.documents.base import Name, Page
-from earbench.app.documents.studies import Item, Study, StudyLabels
 from earbench.app.parameters import InPath, Limit, Offset, TheService
 from earbench.db.items import find_item, search_items
-from earbench.db.loading import load_study
 from earbench.db.studies import find_study, label_study, search_studies, study_for_writing
-from earbench.stats.selection import matching_items
+from earbench.documents.base import Name, Page
+from earbench.documents.studies import Item, StudyInfo, StudyLabels
+from earbench.service.listings import describe_items, describe_studies
+from earbench.service.studies import matching_names
 
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
 
@@ -25,24 +24,24 @@ def list_studies(
     series: Name | None = None,
     offset: Offset = 0,
     limit: Limit = 100,
-) -> Page[Study]:
+) -> Page[StudyInfo]:
     """Newest first."""
     with service.database.reading() as session:
         found, total = search_studies(
             session, text=search, series=series, offset=offset, limit=limit
         )
         studies = describe_studies(session, found)
-    return Page[Study].of(studies, offset=offset, total=total)
+    return Page[StudyInfo].of(studies, offset=offset, total=total)
 
 
 @router.get("/{name}")
-def get_study(name: InPath, service: TheService) -> Study:
+def get_study(name: InPath, service: TheService) -> StudyInfo:
     with service.database.reading() as session:
         return describe_studies(session, [find_study(session, name)])[0]
 
 
 @router.patch("/{name}")
-def change_labels(name: InPath, labels: StudyLabels, service: TheService) -> Study:
+def change_labels(name: InPath, labels: StudyLabels, service: TheService) -> StudyInfo:
     """Set a study's series, commit or branch."""
     with service.database.writing() as session:
         study = study_for_writing(session, name)
@@ -70,18 +69,15 @@ def list_items(
     limit: Limit = 100,
 ) -> Page[Item]:
     """In the order that they were added."""
+    tagged = matching_names(service, name, where) if where else None
     with service.database.reading() as session:
         study = find_study(session, name)
-        tagged = None
-        if where:
-            data = load_study(session, study)
-            tagged = set(data.item_ids[matching_items(data, where)].tolist())
         found, total = search_items(
             session,
             study,
             text=search,
             condition=condition,
-            only_ids=tagged,
+            only_names=tagged,
             offset=offset,
             limit=limit,
         )

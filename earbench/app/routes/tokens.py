@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from earbench.app.documents.tokens import NewToken, Token, TokenRequest
 from earbench.app.parameters import InPath, TheService
 from earbench.db import tokens
+from earbench.documents.tokens import NewToken, Token, TokenRequest
 
 router = APIRouter(prefix="/v1/tokens", tags=["tokens"])
 

@@ -7,7 +7,7 @@ from sqlalchemy import ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from earbench.db.models.base import Base, now
-from earbench.db.models.studies import Item, Study, new_id
+from earbench.db.models.studies import Item, StudyRow, new_id
 
 TaskState = Literal["pending", "done", "failed", "cancelled"]
 
@@ -17,7 +17,7 @@ class Batch(Base):
     __table_args__ = (UniqueConstraint("study_id", "digest"),)
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
-    study_id: Mapped[int] = mapped_column(ForeignKey(Study.id, ondelete="CASCADE"))
+    study_id: Mapped[int] = mapped_column(ForeignKey(StudyRow.id, ondelete="CASCADE"))
     # Of the submission, so that the same one again finds this batch.
     digest: Mapped[str]
     measures: Mapped[list[str] | None]

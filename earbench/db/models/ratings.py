@@ -7,7 +7,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from earbench.db.models.base import Base, now
-from earbench.db.models.studies import Item, Study
+from earbench.db.models.studies import Item, StudyRow
 
 
 class Rating(Base):
@@ -17,7 +17,7 @@ class Rating(Base):
     __table_args__ = ({"sqlite_with_rowid": False},)
 
     study_id: Mapped[int] = mapped_column(
-        ForeignKey(Study.id, ondelete="CASCADE"), primary_key=True
+        ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
     )
     item_id: Mapped[int] = mapped_column(
         ForeignKey(Item.id, ondelete="CASCADE"), primary_key=True, index=True

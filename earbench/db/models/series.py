@@ -7,7 +7,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from earbench.db.models.base import Base
-from earbench.db.models.studies import Study
+from earbench.db.models.studies import StudyRow
 
 
 class SeriesPolicy(Base):
@@ -24,7 +24,7 @@ class Pin(Base):
 
     series: Mapped[str] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(
-        ForeignKey(Study.id, ondelete="CASCADE"), primary_key=True, index=True
+        ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True, index=True
     )
     held: Mapped[bool]
     # What was accepted, since a study can be given other audio later.
@@ -32,13 +32,13 @@ class Pin(Base):
     audio_digest: Mapped[str]
 
 
-class Standing(Base):
+class CachedVerdict(Base):
     """A study's verdict in its series. Only a cache: any row can be worked out again."""
 
     __tablename__ = "standings"
 
     study_id: Mapped[int] = mapped_column(
-        ForeignKey(Study.id, ondelete="CASCADE"), primary_key=True
+        ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
     )
     policy_digest: Mapped[str] = mapped_column(primary_key=True)
     # Of the study and of its baseline.

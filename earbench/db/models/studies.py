@@ -17,7 +17,7 @@ def new_id() -> str:
     return uuid4().hex
 
 
-class Study(Base):
+class StudyRow(Base):
     __tablename__ = "studies"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -35,7 +35,7 @@ class Item(Base):
     __table_args__ = (UniqueConstraint("study_id", "name"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    study_id: Mapped[int] = mapped_column(ForeignKey(Study.id, ondelete="CASCADE"), index=True)
+    study_id: Mapped[int] = mapped_column(ForeignKey(StudyRow.id, ondelete="CASCADE"), index=True)
     name: Mapped[str]
     condition: Mapped[str | None]
     tags: Mapped[dict[str, str]] = mapped_column(default=dict)
@@ -62,7 +62,7 @@ class ItemScore(Base):
     __table_args__ = ({"sqlite_with_rowid": False},)
 
     study_id: Mapped[int] = mapped_column(
-        ForeignKey(Study.id, ondelete="CASCADE"), primary_key=True
+        ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
     )
     measure: Mapped[str] = mapped_column(primary_key=True)
     origin: Mapped[Origin] = mapped_column(Text, primary_key=True)
@@ -81,7 +81,7 @@ class PackedScores(Base):
     __tablename__ = "packed_scores"
 
     study_id: Mapped[int] = mapped_column(
-        ForeignKey(Study.id, ondelete="CASCADE"), primary_key=True
+        ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
     )
     measure: Mapped[str] = mapped_column(primary_key=True)
     origin: Mapped[Origin] = mapped_column(Text, primary_key=True)

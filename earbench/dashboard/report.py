@@ -1,0 +1,89 @@
+"""One study as a single HTML file: the dashboard's own pages, with the API's answers inside."""
+
+import base64
+import gzip
+import hashlib
+import html
+import json
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from string import Template
+
+from earbench.dashboard.answers import Answers, Fetch
+from earbench.dashboard.assets import PLOTLY, load_asset, own_files
+
+_TEMPLATE = Path(__file__).with_name("report.html")
+_RELATIVE_IMPORT = re.compile(r'(?<=\bfrom ")\.[^"]+(?=";)')
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a report shows of its study."""
+
+    baseline: str | None = None
+    policy: str | None = None
+    scale: str | None = None
+    panel: str | None = None
+    where: Sequence[str] = ()
+    audio_items: int = 0
+
+
+def build_report(fetch: Fetch, study: str, contents: Contents) -> str:
+    recorded = _record(fetch, study, contents)
+    selection = {"scale": contents.scale, "panel": contents.panel}
+    report = {
+        "study": study,
+        "made_at": datetime.now(UTC).isoformat(),
+        "filters": [f"{key}={value}" for key, value in selection.items() if value]
+        + list(contents.where),
+        "answers": recorded.answers,
+    }
+    import_map = json.dumps({"imports": _modules()})
+    styles = (file for name, file in own_files().items() if name.endswith(".css"))
+    return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
+        title=html.escape(study),
+        icon=_base64(load_asset("icon.svg").content),
+        styles="\n".join(file.read_text(encoding="utf-8") for file in styles),
+        import_map=import_map,
+        import_map_hash=_base64(hashlib.sha256(import_map.encode()).digest()),
+        # As base64, no name can be mistaken for markup.
+        report=_base64(gzip.compress(json.dumps(report).encode(), compresslevel=6)),
+        plotly=_base64(load_asset(PLOTLY).compressed),
+    )
+
+
+def _record(fetch: Fetch, study: str, contents: Contents) -> Answers:
+    recorded = Answers(fetch, study)
+    where = list(contents.where)
+    recorded.add_analyses({"scale": contents.scale, "panel": contents.panel, "where": where})
+    recorded.add_items(where)
+    worst = []
+    if contents.baseline or recorded.study["series"]:
+        worst = recorded.add_comparison(contents.baseline, contents.policy)
+    if recorded.study["series"]:
+        recorded.add_trend(contents.policy)
+    playable = filter(recorded.can_play, dict.fromkeys([*worst, *recorded.items]))
+    for name in list(playable)[: contents.audio_items]:
+        recorded.add_signals(name)
+    return recorded
+
+
+def _modules() -> dict[str, str]:
+    """Each module as a `data:` URL. Such a URL has no folder, so its imports get full names."""
+    return {name: _as_url(name) for name in own_files() if name.endswith(".js")}
+
+
+def _as_url(name: str) -> str:
+    source = _RELATIVE_IMPORT.sub(
+        lambda found: posixpath.normpath(posixpath.join(posixpath.dirname(name), found[0])),
+        own_files()[name].read_text(encoding="utf-8"),
+    )
+    return f"data:text/javascript;base64,{_base64(source.encode())}"
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -1,0 +1,85 @@
+"""Evaluations, studies and items."""
+
+from datetime import datetime
+from typing import Self
+
+from pydantic import Field, FiniteFloat, model_validator
+
+from earbench.documents.base import Document, Name, Submission
+from earbench.documents.ratings import Rating
+from earbench.scoring.measure import MeasureDescription
+from earbench.scoring.records import Diagnostics, Failure, Options, Report, Score
+from earbench.stats.scales import Scale, infer_scale
+
+
+class Placement(Submission):
+    """Where a posted pair is kept."""
+
+    study: Name | None = Field(default=None, description="Created on first use.")
+    item: Name | None = Field(
+        default=None,
+        description="Replaces the pair of an item of this name. Default: the degraded file's name.",
+    )
+    condition: Name | None = None
+    mos: FiniteFloat | None = Field(default=None, description="The listeners' mean rating.")
+    scale: Scale | None = Field(default=None, description="Default: inferred from `mos`.")
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.study is None:
+            for name in ("item", "condition", "mos"):
+                if getattr(self, name) is not None:
+                    raise ValueError(f"`{name}` is kept in a study, so name one with `study`")
+        if self.mos is not None:
+            scale = self.scale or infer_scale(self.mos, self.mos)
+            if not scale.holds(self.mos):
+                raise ValueError(f"a MOS of {self.mos:g} is outside {scale.describe()}")
+        return self
+
+
+class Evaluation(Report):
+    id: str
+    created_at: datetime
+    study: str | None
+    item: str | None
+
+
+class StudyLabels(Submission):
+    """Where a study stands in a codec's history."""
+
+    series: Name | None = Field(default=None, examples=["opus/main"])
+    commit: Name | None = Field(default=None, examples=["4f2a91c"])
+    branch: Name | None = Field(default=None, examples=["main"])
+
+
+class StudyInfo(Document):
+    name: str
+    series: str | None
+    commit: str | None
+    branch: str | None
+    created_at: datetime
+    items: int
+    pending: int = Field(description="Items that a batch has yet to score.")
+
+
+class AudioFile(Document):
+    sha256: str
+    name: str
+
+
+class Item(Document):
+    name: str
+    condition: str | None
+    tags: dict[str, str]
+    reference: AudioFile | None
+    degraded: AudioFile | None
+    options: Options | None
+    scores: dict[str, Score]
+    ratings: list[Rating]
+    diagnostics: Diagnostics | None
+    warnings: list[str]
+    error: Failure | None = Field(description="Why the pair could not be scored at all.")
+
+
+class Catalogue(Document):
+    measures: list[MeasureDescription]

@@ -1,0 +1,93 @@
+"""What is to be scored, and what comes of it."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from numpy.typing import NDArray
+
+from earbench.audio.decode import Limits, Recording
+from earbench.scoring.api import load_audio
+from earbench.scoring.records import (
+    ENVIRONMENT_FAILURES,
+    Diagnostics,
+    Options,
+    Score,
+    Side,
+    pair_digest,
+)
+
+
+class Array(NamedTuple):
+    samples: NDArray[Any]
+    rate: int
+
+
+Locate = Callable[[str], Path | Array]
+"""Finds audio by its hash."""
+
+
+@dataclass(frozen=True)
+class PairInput:
+    """Two recordings by their hashes, and how to score them. The names are for messages."""
+
+    reference: str
+    degraded: str
+    options: Options
+    reference_name: str = field(compare=False)
+    degraded_name: str = field(compare=False)
+
+    @cached_property
+    def cache_id(self) -> str:
+        key = f"{self.reference} {self.degraded} {pair_digest(self.options)}"
+        return hashlib.sha256(key.encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class PairReader:
+    """All that a child process needs to read a pair."""
+
+    pair: PairInput
+    audio: dict[Side, Path | Array]
+    limits: Limits
+
+    @classmethod
+    def of(cls, pair: PairInput, locate: Locate, limits: Limits) -> Self:
+        audio: dict[Side, Path | Array] = {
+            "reference": locate(pair.reference),
+            "degraded": locate(pair.degraded),
+        }
+        return cls(pair, audio, limits)
+
+    def read(self, side: Side) -> Recording:
+        found = self.audio[side]
+        audio, rate = found if isinstance(found, Array) else (found, None)
+        name = self.pair.reference_name if side == "reference" else self.pair.degraded_name
+        return load_audio(audio, side, self.pair.options, rate=rate, name=name, limits=self.limits)
+
+
+@dataclass(frozen=True)
+class PairScores:
+    reference_rate: int
+    diagnostics: Diagnostics
+    warnings: list[str]
+    scores: dict[str, Score]
+
+
+@dataclass(frozen=True)
+class Known:
+    """What was computed of a pair before, and the measures that are wanted now."""
+
+    cached: PairScores
+    wanted: list[str]
+
+    @property
+    def missing(self) -> list[str]:
+        return [name for name in self.wanted if name not in self.cached.scores]
+
+
+def is_reusable(score: Score) -> bool:
+    return score.error is None or score.error.code not in ENVIRONMENT_FAILURES

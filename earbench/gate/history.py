@@ -1,0 +1,129 @@
+"""Which study of a series is each one's baseline.
+
+Nothing here depends on who asked for a comparison before. Whether an earlier study passed is
+worked out from its scores, so a failure that nobody looked at is still a failure.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from earbench.gate.records import Finding
+
+_USUAL_TRUNKS = ("main", "master")
+
+
+class Member(NamedTuple):
+    """A stored study, without its content. They sort from the oldest to the newest."""
+
+    created_at: datetime
+    id: int
+    name: str
+    revision: str
+    commit: str | None
+    branch: str | None
+
+
+class Pins(NamedTuple):
+    accepted: list[Member]
+    """Those that were ever pinned and still have the audio that they had then."""
+
+    held: Member | None
+
+
+class Judged(NamedTuple):
+    verdict: str
+    is_complete: bool
+
+
+@dataclass(frozen=True)
+class JudgedMember:
+    study: Member
+    baseline: Member | None
+    verdict: str
+    is_sound: bool
+    """Whether it is on the trunk and passed, or was accepted, or starts the series."""
+
+
+Judge = Callable[[Member, Member | None, list[Finding]], Judged]
+"""Judges a study against a baseline, given what is already known to be wrong."""
+
+
+class History:
+    """A series under one policy."""
+
+    def __init__(
+        self, series: str, members: Sequence[Member], pins: Pins, trunk: str | None, judge: Judge
+    ) -> None:
+        self.series = series
+        self.members = sorted(members)
+        self.pins = pins
+        self.trunk = trunk or _guess_trunk(series, self.members)
+        self._judge = judge
+
+    def baseline_of(self, candidate: Member) -> Member | None:
+        if self.pins.held not in (None, candidate):
+            return self.pins.held
+        earlier = [study for study in self.members if study < candidate]
+        # Nothing before an accepted study matters, and nothing on a branch.
+        start = max((at for at, s in enumerate(earlier) if s in self.pins.accepted), default=0)
+        eligible = [s for s in earlier[start:] if self.is_on_trunk(s) or s in self.pins.accepted]
+        sound = [step.study for step in self.walk(eligible) if step.is_sound]
+        return sound[-1] if sound else None
+
+    def is_on_trunk(self, study: Member) -> bool:
+        return study.branch in (None, self.trunk)
+
+    def walk(self, studies: Sequence[Member]) -> Iterator[JudgedMember]:
+        """Judge studies from the oldest on. A pin holds for those that are newer than it."""
+        held, rolling = self.pins.held, None
+        for study in studies:
+            baseline = held if held and held < study else rolling
+            judged = self._judge(study, baseline, self.findings_about(baseline))
+            is_good = judged.verdict == "pass" if baseline else judged.is_complete
+            is_sound = study in self.pins.accepted or (is_good and self.is_on_trunk(study))
+            rolling = study if is_sound else rolling
+            yield JudgedMember(study, baseline, judged.verdict, is_sound)
+
+    def findings_about(self, baseline: Member | None) -> list[Finding]:
+        if baseline is None or baseline != self.pins.held or baseline in self.pins.accepted:
+            return []
+        message = f"{baseline.name} was given other items or audio after it was pinned."
+        return [Finding(code="pin_changed", message=message)]
+
+    def explain_choice(
+        self, study: Member, baseline: Member | None, is_complete: bool
+    ) -> list[str]:
+        notes = []
+        if study == self.pins.held:
+            notes.append("This study is pinned: the series' other studies are compared with it.")
+        if baseline is None:
+            if study in self.members and self.is_on_trunk(study) and is_complete:
+                notes.append(f"It starts {self.series}, and is the baseline of the next study.")
+        elif baseline == self.pins.held:
+            notes.append(f"The baseline is pinned in {self.series}.")
+        elif passed_over := sum(
+            self.is_on_trunk(other) and baseline < other < study for other in self.members
+        ):
+            notes.append(
+                f"Studies newer than the baseline that did not pass: {passed_over:,}. "
+                "Pin a study to accept its changes."
+            )
+        return notes
+
+    def drift_ends(self, judged: Sequence[JudgedMember]) -> tuple[Member, Member] | None:
+        """The newest study that passed, and the last one accepted, else the first."""
+        sound = [each.study for each in judged if each.is_sound]
+        accepted = [study for study in sound if study in self.pins.accepted]
+        if not sound or (start := (accepted or sound[:1])[-1]) == sound[-1]:
+            return None
+        return sound[-1], start
+
+
+def _guess_trunk(series: str, members: Sequence[Member]) -> str | None:
+    branches = {study.branch for study in members}
+    named = [branch for branch in branches if branch and f"/{series}".endswith(f"/{branch}")]
+    usual = [branch for branch in _USUAL_TRUNKS if branch in branches]
+    first = [study.branch for study in members[:1]]
+    return next(iter([*sorted(named, key=len, reverse=True), *usual, *first]), None)

@@ -1,0 +1,95 @@
+"""A gate's TOML file: which measures are judged, and how strictly."""
+
+import difflib
+import tomllib
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationError
+
+from earbench.errors import InputError, explain_faults
+from earbench.gate.records import Criterion
+from earbench.scoring.catalogue import catalogue
+from earbench.study.scores import measure_in
+
+DIAGNOSTICS = {
+    "bandwidth": Criterion(unit="Hz", higher_is_better=True, margin=250, item_margin=3000),
+    "level_error": Criterion(unit="dB", higher_is_better=False, margin=1, item_margin=6),
+    "missing_speech": Criterion(unit="", higher_is_better=False, margin=0.01, item_margin=0.1),
+}
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class Rule(_Table):
+    """What the file says of one measure. The fields but `gate` are those of a `Criterion`."""
+
+    gate: bool = True
+    higher_is_better: bool | None = None
+    margin: NonNegativeFloat | None = None
+    item_margin: NonNegativeFloat | None = None
+    floor: float | dict[str, float] | None = None
+    ceiling: float | dict[str, float] | None = None
+    item_floor: float | None = None
+    item_ceiling: float | None = None
+
+
+class Policy(_Table):
+    defaults: bool = True
+    alpha: float = Field(default=0.05, gt=0, lt=1)
+    trunk: str | None = None
+    measures: dict[str, Rule] = Field(default={}, max_length=100)
+
+    @classmethod
+    def parse(cls, toml: str | None) -> Self:
+        try:
+            policy = cls.model_validate(tomllib.loads(toml or ""))
+        except tomllib.TOMLDecodeError as error:
+            raise _refusal(f"it is not TOML: {error}") from None
+        except RecursionError:
+            raise _refusal("its values are nested too deeply") from None
+        except ValidationError as error:
+            raise _refusal(explain_faults(error.errors())) from None
+        for name in policy.measures:
+            policy.criterion(name)
+        return policy
+
+    def demands(self, name: str) -> bool:
+        return name in self.measures and self.measures[name].gate
+
+    def allows(self, name: str) -> bool:
+        return name not in self.measures or self.measures[name].gate
+
+    def criterion(self, name: str) -> Criterion:
+        rule = self.measures.get(name, Rule())
+        given = rule.model_dump(exclude={"gate"}, exclude_none=True)
+        if usual := _usual_criterion(name):
+            if rule.higher_is_better not in (None, usual.higher_is_better):
+                raise _refusal(f"measures.{name}: higher_is_better is fixed for this measure")
+            return usual.model_copy(update=given)
+        if not {"higher_is_better", "margin", "item_margin"} <= given.keys():
+            near = difflib.get_close_matches(name[:64].lower(), [*catalogue(), *DIAGNOSTICS])
+            hint = f" (did you mean {' or '.join(near)}?)" if near else ""
+            raise _refusal(
+                f"there is no measure named {name!r}{hint}. "
+                "A score from elsewhere needs higher_is_better, margin and item_margin"
+            )
+        return Criterion(unit="", **given)
+
+
+def _usual_criterion(name: str) -> Criterion | None:
+    measure = catalogue().get(measure_in(name))
+    if measure is None:
+        return DIAGNOSTICS.get(name)
+    margin, item_margin = measure.gate_margins
+    return Criterion(
+        unit=measure.unit,
+        higher_is_better=measure.higher_is_better,
+        margin=margin,
+        item_margin=item_margin,
+    )
+
+
+def _refusal(cause: str) -> InputError:
+    return InputError(f"The gate's policy is wrong: {cause}.", code="invalid_policy")

@@ -1,0 +1,62 @@
+"""Analyses, exports and predictors of stored studies."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from earbench.db.predictors import save_predictor
+from earbench.db.study_values import Parts
+from earbench.documents.ratings import PredictorRequest
+from earbench.service.context import Service
+from earbench.service.studies import answer_from, apply_to
+from earbench.study.analyses.base import AnalysisQuery
+from earbench.study.analyses.calibration import Calibration, StoredPredictor, calibrate
+from earbench.study.analyses.counts import counted_measures, pool_counts
+from earbench.study.exports import EXPORTS, as_csv, as_json
+from earbench.study.study import Study
+from earbench.study.view import View
+from earbench.tables.results import Tabular
+
+Analyse = Callable[..., Tabular]
+
+
+def analyse(
+    service: Service, analysis: Analyse, names: Sequence[str], query: AnalysisQuery
+) -> bytes:
+    """`analysis` gets a view of each named study and the query. Gives it in the query's format."""
+    request, parts = (analysis, query.model_dump_json()), Parts(votes=query.reads_votes)
+    return answer_from(service, names, request, partial(_render, analysis, query), parts)
+
+
+def count_recognitions(service: Service, name: str, where: Sequence[str]) -> bytes:
+    request, parts = (pool_counts, tuple(where)), Parts(details_of=counted_measures())
+    return answer_from(service, [name], request, partial(_count, where), parts)
+
+
+def export(service: Service, name: str, rows: str, format: str) -> bytes:
+    return apply_to(service, [name], partial(_export, rows, format), Parts(votes=rows == "votes"))
+
+
+def fit_predictor(service: Service, request: PredictorRequest) -> StoredPredictor:
+    parts = Parts(votes=request.changes_votes)
+    fitted = apply_to(service, [request.study], partial(_calibrate, request), parts)
+    with service.database.writing() as session:
+        return save_predictor(session, request.name, fitted)
+
+
+def _render(analysis: Analyse, query: AnalysisQuery, *studies: Study) -> bytes:
+    views = (View(study, query) for study in studies)
+    return analysis(*views, query=query).render(query.format).encode()
+
+
+def _count(where: Sequence[str], study: Study) -> bytes:
+    return pool_counts(study, where).model_dump_json().encode()
+
+
+def _export(rows: str, format: str, study: Study) -> bytes:
+    write = as_csv if format == "csv" else as_json
+    return b"".join(piece.encode() for piece in write(EXPORTS[rows](study)))
+
+
+def _calibrate(request: PredictorRequest, study: Study) -> Calibration:
+    view = View(study, request)
+    return calibrate(view, request.measures, group_by=request.group_by, mapping=request.mapping)

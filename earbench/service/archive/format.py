@@ -1,0 +1,116 @@
+"""What an archive holds. It comes from outside, so everything that is later read is checked."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AwareDatetime, Field, FiniteFloat, model_validator
+
+from earbench.db.models.studies import Origin
+from earbench.documents.base import Document, Name, Sha256, Text
+from earbench.documents.ratings import Spread
+from earbench.documents.studies import Evaluation
+from earbench.scoring.records import Diagnostics, Failure, Options, Score
+from earbench.stats.scales import Scale
+from earbench.study.analyses.calibration import StoredPredictor
+
+HEADER = "study.json"
+ITEMS = "items.jsonl"
+AUDIO = "audio/"
+
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class Header(Document):
+    format: Literal["earbench-study-1"] = "earbench-study-1"
+    series: Name | None
+    commit: Name | None
+    branch: Name | None
+    created_at: AwareDatetime
+    predictors: tuple[StoredPredictor, ...] = ()
+
+
+class ScoreRow(Document):
+    measure: Name
+    origin: Origin
+    value: FiniteFloat | None
+    version: str | None
+    rest: dict[Literal["error", "details", "warnings"], Any] | None
+
+    @model_validator(mode="after")
+    def _rest_is_a_scores(self) -> Self:
+        if self.rest:
+            Score.model_validate(self.rest)
+        return self
+
+
+class _OnAScale(Document):
+    scale: Scale
+    panel: str
+
+    def check(self, value: float) -> Self:
+        if not self.scale.holds(value):
+            raise ValueError(f"{value:g} is outside {self.scale.describe()}")
+        return self
+
+
+class RatingRow(_OnAScale):
+    mos: float
+    std: Spread | None
+    votes: Count | None
+    ci95: Spread | None
+    from_votes: bool
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        return self.check(self.mos)
+
+
+class VoteRow(_OnAScale):
+    listener: str
+    value: float
+    delivery: Count
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        return self.check(self.value)
+
+
+class EvaluationRow(Document):
+    reference: Sha256
+    degraded: Sha256
+    document: Evaluation
+
+
+class ItemRow(Document):
+    name: Name
+    condition: Name | None
+    tags: dict[Text, Text]
+    reference: Sha256 | None
+    degraded: Sha256 | None
+    reference_name: str | None
+    degraded_name: str | None
+    options: Options | None
+    left_behind: bool
+    diagnostics: Diagnostics | None
+    warnings: list[str] | None
+    error: Failure | None
+
+    @model_validator(mode="after")
+    def _pair_is_whole(self) -> Self:
+        if len({part is None for part in (self.reference, self.degraded, self.options)}) > 1:
+            raise ValueError("reference, degraded and options go together")
+        return self
+
+
+class Line(Document):
+    """One line of `items.jsonl`: an item and the rows that belong to it."""
+
+    item: ItemRow
+    scores: list[ScoreRow]
+    ratings: list[RatingRow]
+    votes: list[VoteRow]
+    evaluations: list[EvaluationRow]
+
+    @property
+    def audio(self) -> set[str]:
+        pairs: list[ItemRow | EvaluationRow] = [self.item, *self.evaluations]
+        return {sha256 for pair in pairs for sha256 in (pair.reference, pair.degraded) if sha256}

@@ -1,0 +1,105 @@
+"""Streams a study out, holding one chunk of items or of audio at a time."""
+
+import tarfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from earbench.db.audio import check_audio, sizes_of_audio
+from earbench.db.models.ratings import Rating, Vote
+from earbench.db.models.studies import Evaluation, Item, ItemScore, StudyRow
+from earbench.db.predictors import list_predictors
+from earbench.db.studies import find_study
+from earbench.service.archive.format import AUDIO, HEADER, ITEMS, Header, Line
+from earbench.service.context import Service
+
+_ITEMS_AT_ONCE = 200
+_CHUNK_BYTES = 1 << 20
+_PARTS: dict[str, type[ItemScore | Rating | Vote | Evaluation]] = {
+    "scores": ItemScore,
+    "ratings": Rating,
+    "votes": Vote,
+    "evaluations": Evaluation,
+}
+
+
+def pack_study(service: Service, name: str) -> Iterator[bytes]:
+    """The first chunk is made at once, so that lost audio is an error and not a broken download."""
+    chunks = _in_large_chunks(_pieces(service, name))
+    return chain([next(chunks)], chunks)
+
+
+def _in_large_chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Each one costs a hop between threads."""
+    chunk = bytearray()
+    for piece in pieces:
+        chunk += piece
+        if len(chunk) >= _CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
+
+
+def _pieces(service: Service, name: str) -> Iterator[bytes]:
+    with TemporaryFile() as lines:
+        # The rows are copied out first, so that a slow download holds no transaction open.
+        with service.database.reading() as session:
+            study = find_study(session, name)
+            header = _header(session, study).model_dump_json().encode()
+            hashes = _write_lines(session, study, lines)
+            sizes = sizes_of_audio(session, hashes)
+        check_audio(service.database, service.store, sizes)
+        lines_size = lines.tell()
+        lines.seek(0)
+        yield from _member(HEADER, len(header), [header])
+        yield from _member(ITEMS, lines_size, iter(partial(lines.read, _CHUNK_BYTES), b""))
+    for sha256, size in sizes.items():
+        yield from _member(AUDIO + sha256, size, service.store.stream(sha256))
+    yield bytes(2 * tarfile.BLOCKSIZE)
+
+
+def _header(session: Session, study: StudyRow) -> Header:
+    fitted_on_it = tuple(each for each in list_predictors(session) if each.study == study.name)
+    return Header.model_validate(study).model_copy(update={"predictors": fitted_on_it})
+
+
+def _write_lines(session: Session, study: StudyRow, file: IO[bytes]) -> set[str]:
+    """Returns the hashes of the audio that the lines refer to."""
+    hashes: set[str] = set()
+    items = select(Item.__table__).where(Item.study_id == study.id).order_by(Item.id)
+    for chunk in session.execute(items.execution_options(yield_per=_ITEMS_AT_ONCE)).partitions():
+        ids = [item.id for item in chunk]
+        parts = {part: _rows_by_item(session, table, ids) for part, table in _PARTS.items()}
+        for item in chunk:
+            own = {part: rows[item.id] for part, rows in parts.items()}
+            line = Line.model_validate({"item": item._asdict(), **own})
+            file.write(line.model_dump_json().encode() + b"\n")
+            hashes |= line.audio
+    return hashes
+
+
+def _rows_by_item(
+    session: Session, model: type[ItemScore | Rating | Vote | Evaluation], ids: Sequence[int]
+) -> dict[int, list[dict[str, Any]]]:
+    table = model.__table__
+    rows = defaultdict(list)
+    for row in session.execute(
+        select(table).where(model.item_id.in_(ids)).order_by(*table.primary_key)
+    ):
+        rows[row.item_id].append(row._asdict())
+    return rows
+
+
+def _member(name: str, size: int, content: Iterable[bytes]) -> Iterator[bytes]:
+    """`tarfile` writes a member all at once, and only from a file."""
+    info = tarfile.TarInfo(name)
+    info.size = size
+    yield info.tobuf()
+    yield from content
+    yield bytes(-size % tarfile.BLOCKSIZE)

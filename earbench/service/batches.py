@@ -1,0 +1,114 @@
+"""Accepting a batch: its items, its tasks and its jobs are stored in one transaction."""
+
+import hashlib
+import json
+from collections import Counter
+from functools import cache
+
+from sqlalchemy.orm import Session
+
+from earbench.db.audio import hold_audio
+from earbench.db.batches import find_batch, note_submission, open_batch, queue_depth, start_tasks
+from earbench.db.items import ItemUpdate, items_of, pair_of, put_items
+from earbench.db.models.batches import Batch
+from earbench.db.models.studies import StudyRow
+from earbench.db.studies import label_study, study_for_writing
+from earbench.documents.batches import BatchItem, BatchRequest
+from earbench.errors import BusyError, InputError
+from earbench.execution.pairs import PairInput
+from earbench.scoring.catalogue import catalogue
+from earbench.scoring.records import Options
+from earbench.service.context import Service
+from earbench.service.measures import plan_request
+
+
+def submit_batch(service: Service, study_name: str, request: BatchRequest) -> str:
+    """Returns the batch's id. The same request again finds that batch, and retries its failures."""
+    plan = plan_request(service.database, request.measures)
+    queue = service.jobs.route(plan.measures)
+    with service.database.writing() as session:
+        study = study_for_writing(session, study_name, create=request.items is not None)
+        label_study(study, series=request.series, commit=request.commit, branch=request.branch)
+        if request.items is None:
+            pairs = _stored_pairs(session, study, request.options)
+        else:
+            pairs = _new_pairs(session, study, request.items, request.options)
+        digest = _digest(pairs, plan.names)
+        batch = open_batch(session, study, digest, plan.names, list(pairs))
+        if request.items is not None:
+            note_submission(session, batch)
+        _start(service, session, batch, queue)
+    service.jobs.wake()
+    return batch.id
+
+
+def retry_batch(service: Service, batch_id: str) -> None:
+    with service.database.reading() as session:
+        batch, study = find_batch(session, batch_id)
+    queue = service.jobs.route(plan_request(service.database, batch.measures).measures)
+    with service.database.writing() as session:
+        study_for_writing(session, study.name)
+        _start(service, session, batch, queue)
+    service.jobs.wake()
+
+
+def _start(service: Service, session: Session, batch: Batch, queue: str) -> None:
+    waiting = queue_depth(session)
+    jobs = start_tasks(session, batch)
+    limit = service.settings.max_queued_items
+    # An empty queue takes any batch, or a large one could never be accepted.
+    if jobs and waiting and queue_depth(session) > limit:
+        raise BusyError(f"{waiting:,} items are queued, and this batch would pass {limit:,}.")
+    service.jobs.enqueue(session, queue, jobs)
+
+
+def _new_pairs(
+    session: Session, study: StudyRow, items: list[BatchItem], options: Options
+) -> dict[int, PairInput]:
+    [(name, count)] = Counter(item.item for item in items).most_common(1)
+    if count > 1:
+        raise InputError(f"{count} items are named {name!r}. Give each a name of its own.")
+    stored = hold_audio(session, {h for item in items for h in (item.reference, item.degraded)})
+    pairs = {}
+    for item in items:
+        for sha256 in {item.reference, item.degraded}.difference(stored):
+            raise InputError(
+                f"Item {item.item!r} needs audio {sha256}, which has not been uploaded.",
+                code="missing_audio",
+            )
+        transcript = item.transcript or options.transcript
+        pairs[item.item] = PairInput(
+            item.reference,
+            item.degraded,
+            options.model_copy(update={"transcript": transcript}),
+            item.reference_name or "the reference",
+            item.degraded_name or "the degraded file",
+        )
+    updates = [ItemUpdate(item.item, item.condition, item.tags, pairs[item.item]) for item in items]
+    ids = put_items(session, study, updates)
+    return {ids[name]: pair for name, pair in pairs.items()}
+
+
+def _stored_pairs(session: Session, study: StudyRow, options: Options) -> dict[int, PairInput]:
+    if options != Options():
+        raise InputError("Stored items keep their own options. To change them, send `items` too.")
+    pairs = {item.id: pair for item in items_of(session, study) if (pair := pair_of(item))}
+    if not pairs:
+        raise InputError(f"Study {study.name!r} has no items with audio.")
+    return pairs
+
+
+def _digest(pairs: dict[int, PairInput], measures: list[str] | None) -> str:
+    """After an upgrade, a new extra or a retrained model, the same request is another batch."""
+
+    @cache
+    def versions(options: Options) -> str:
+        return json.dumps(
+            [(m.name, m.identity(options), m.available) for m in catalogue().values()]
+        )
+
+    digest = hashlib.sha256(json.dumps(measures and sorted(measures)).encode())
+    for item_id, pair in sorted(pairs.items()):
+        digest.update(f"{item_id} {pair.cache_id} {pair.options.model_dump_json()}".encode())
+        digest.update(versions(pair.options.model_copy(update={"transcript": None})).encode())
+    return digest.hexdigest()

@@ -1,0 +1,44 @@
+"""Every cache of the service, under one rule: a key names all that decides its value.
+
+That is a study's revision or a file's hash, the request, and, for what outlives a process, the
+code. So nothing is ever invalidated, and any entry can be dropped. docs/architecture.md lists
+these, the three in the database, and what each one saves.
+"""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from functools import cache
+from pathlib import Path
+from threading import Condition
+from typing import Any, TypeVar
+
+from cachetools import LRUCache, cached
+
+import earbench
+from earbench.execution.excerpts import AlignedPair
+from earbench.scoring.catalogue import catalogue
+from earbench.study.study import Study
+
+T = TypeVar("T")
+Memo = Callable[[Hashable, Callable[[], T]], T]
+
+
+def _memo(kept: LRUCache[Hashable, Any]) -> Memo[Any]:
+    """Callers that want the same key wait for the first."""
+    remembering = cached(kept, key=lambda key, _: key, condition=Condition())
+    return remembering(lambda _key, compute: compute())
+
+
+answer: Memo[bytes] = _memo(LRUCache(64 * 2**20, getsizeof=len))
+study: Memo[Study] = _memo(LRUCache(12))
+aligned_pair: Memo[AlignedPair] = _memo(LRUCache(4))
+
+
+@cache
+def code_digest() -> str:
+    """Changes with earbench's source, and with what other distributions declare of measures."""
+    declared = [(m.name, m.higher_is_better, m.gate_margins) for m in catalogue().values()]
+    digest = hashlib.sha256(repr(declared).encode())
+    for file in sorted(Path(earbench.__file__).parent.rglob("*.py")):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()

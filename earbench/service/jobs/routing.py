@@ -1,0 +1,42 @@
+"""Sends each job only to machines that have the packages and programs that it needs.
+
+A queue is named for a set of needs. A worker listens to the empty set, to each single need that it
+meets, and to the set of them all.
+"""
+
+from collections.abc import Collection, Iterable
+
+from earbench.scoring.catalogue import catalogue
+
+
+def provided_here() -> set[str]:
+    measures = catalogue().values()
+    return {m.requirement.name for m in measures if m.requirement and m.available}
+
+
+def queues_of(provided: set[str]) -> list[str]:
+    """Those that a worker listens to, its widest last."""
+    sets = [(), *([need] for need in sorted(provided)), provided]
+    return list(dict.fromkeys(map(_queue_name, sets)))
+
+
+def queue_for(measures: Iterable[str] | None, workers: Collection[set[str]]) -> str:
+    """The queue of the workers best equipped for these measures, or for the default panel.
+
+    A need that no worker meets is left out: its measures then say that they are unavailable,
+    where they would otherwise wait for ever.
+    """
+    known = catalogue()
+    names = [m.name for m in known.values() if m.default] if measures is None else measures
+    needs = {need.name for name in names if name in known and (need := known[name].requirement)}
+    # Of equals, the least equipped: any worker that has all that it has can adopt its queue.
+    best = max(workers, key=lambda has: (len(needs & has), -len(has), sorted(has)))
+    return _queue_name(best if len(needs & best) > 1 else needs & best)
+
+
+def needs_of(queue: str) -> set[str]:
+    return set(queue.split("+")[1:])
+
+
+def _queue_name(needs: Iterable[str]) -> str:
+    return "+".join(["score", *sorted(needs)])

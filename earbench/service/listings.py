@@ -1,0 +1,78 @@
+"""Rows as the documents that the API gives."""
+
+from collections.abc import Sequence
+
+from sqlalchemy.orm import Session
+
+from earbench.db.batches import count_tasks, find_batch
+from earbench.db.items import pair_of, scores_of
+from earbench.db.models import studies as tables
+from earbench.db.models.ratings import Rating
+from earbench.db.ratings import ratings_of
+from earbench.db.studies import count_items
+from earbench.documents.batches import Batch
+from earbench.documents.studies import AudioFile, Item, StudyInfo
+from earbench.scoring.records import Score
+
+
+def describe_studies(session: Session, studies: Sequence[tables.StudyRow]) -> list[StudyInfo]:
+    return [
+        StudyInfo(
+            name=study.name,
+            series=study.series,
+            commit=study.commit,
+            branch=study.branch,
+            created_at=study.created_at,
+            items=counts.items,
+            pending=counts.pending,
+        )
+        for study, counts in zip(studies, count_items(session, studies), strict=True)
+    ]
+
+
+def describe_items(
+    session: Session, study: tables.StudyRow, items: Sequence[tables.Item]
+) -> list[Item]:
+    ids = [item.id for item in items]
+    scores, ratings = scores_of(session, study, ids), ratings_of(session, ids)
+    return [_describe_item(i, scores.get(i.id, {}), ratings.get(i.id, [])) for i in items]
+
+
+def describe_batch(session: Session, batch_id: str) -> Batch:
+    batch, study = find_batch(session, batch_id)
+    counts = count_tasks(session, batch)
+    return Batch(
+        id=batch.id,
+        study=study.name,
+        measures=batch.measures,
+        created_at=batch.created_at,
+        state="running"
+        if counts["pending"]
+        else "cancelled"
+        if counts["cancelled"]
+        else "finished",
+        total=sum(counts.values()),
+        pending=counts["pending"],
+        done=counts["done"],
+        failed=counts["failed"],
+        cancelled=counts["cancelled"],
+    )
+
+
+def _describe_item(item: tables.Item, scores: dict[str, Score], ratings: list[Rating]) -> Item:
+    pair = pair_of(item)
+    return Item.model_validate(
+        {
+            "name": item.name,
+            "condition": item.condition,
+            "tags": item.tags,
+            "reference": pair and AudioFile(sha256=pair.reference, name=pair.reference_name),
+            "degraded": pair and AudioFile(sha256=pair.degraded, name=pair.degraded_name),
+            "options": pair and pair.options,
+            "scores": scores,
+            "ratings": ratings,
+            "diagnostics": item.diagnostics,
+            "warnings": item.warnings or [],
+            "error": item.error,
+        }
+    )

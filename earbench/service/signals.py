@@ -1,0 +1,99 @@
+"""Shows and plays a window of an item. Nothing here changes what is stored.
+
+Decoding and aligning a long pair takes seconds, so the last few are kept in temporary folders.
+"""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from earbench.db.items import find_item, pair_of
+from earbench.db.studies import find_study
+from earbench.documents.signals import (
+    LONGEST_EXCERPT_S,
+    Phones,
+    SpectrogramQuery,
+    Spectrograms,
+    Window,
+)
+from earbench.errors import InputError, NotFoundError
+from earbench.execution import excerpts
+from earbench.execution.pairs import PairInput, PairReader
+from earbench.service import caches
+from earbench.service.context import Service
+
+
+def pair_named(service: Service, study: str, item: str) -> PairInput:
+    with service.database.reading() as session:
+        pair = pair_of(find_item(session, find_study(session, study), item))
+    if pair is None:
+        raise NotFoundError(f"Item {item!r} has no audio.", code="no_audio")
+    return pair
+
+
+def spectrograms_in(service: Service, pair: PairInput, query: SpectrogramQuery) -> Spectrograms:
+    aligned = _align(service, pair)
+    start_s, end_s = _bounds(query, aligned)
+    return service.pool.call(excerpts.draw_spectrograms, aligned, start_s, end_s, query.columns)
+
+
+def audio_in(service: Service, pair: PairInput, window: Window) -> bytes:
+    aligned = _align(service, pair)
+    return service.pool.call(excerpts.cut_audio, aligned, *_excerpt_bounds(window, aligned))
+
+
+def phones_in(service: Service, pair: PairInput, window: Window) -> Phones:
+    def recognise() -> bytes:
+        with _reader_of(service, pair) as reader:
+            return service.pool.call(excerpts.recognise_phones, reader).model_dump_json().encode()
+
+    start_s, end_s = _excerpt_bounds(window, _align(service, pair))
+    whole = Phones.model_validate_json(caches.answer((phones_in, pair), recognise))
+    steps = [step for step in whole.steps if step.overlaps(start_s, end_s)]
+    return Phones(steps=steps, reason=whole.reason)
+
+
+def _align(service: Service, pair: PairInput) -> excerpts.AlignedPair:
+    def align() -> excerpts.AlignedPair:
+        folder = Path(tempfile.mkdtemp(prefix="earbench-aligned-"))
+        remove = partial(shutil.rmtree, folder, ignore_errors=True)
+        with ExitStack() as on_failure, _reader_of(service, pair) as reader:
+            on_failure.callback(remove)
+            aligned = service.pool.call(excerpts.align_into, folder, reader)
+            on_failure.pop_all()
+        # The folder outlasts its place in the memo for as long as a request is reading it.
+        weakref.finalize(aligned, remove)
+        return aligned
+
+    return caches.aligned_pair(pair, align)
+
+
+@contextmanager
+def _reader_of(service: Service, pair: PairInput) -> Iterator[PairReader]:
+    with tempfile.TemporaryDirectory() as scratch:
+        locate = partial(service.store.local_path, scratch=Path(scratch))
+        yield PairReader.of(pair, locate, service.limits)
+
+
+def _bounds(window: Window, aligned: excerpts.AlignedPair) -> tuple[float, float]:
+    end_s = min(window.end_s or aligned.seconds, aligned.seconds)
+    if round(window.start_s * aligned.rate) >= round(end_s * aligned.rate):
+        raise InputError(
+            f"The item lasts {aligned.seconds:g} s, "
+            f"and has no sample from {window.start_s:g} s to {end_s:g} s."
+        )
+    return window.start_s, end_s
+
+
+def _excerpt_bounds(window: Window, aligned: excerpts.AlignedPair) -> tuple[float, float]:
+    start_s, end_s = _bounds(window, aligned)
+    if end_s > start_s + LONGEST_EXCERPT_S:
+        raise InputError(
+            f"The window is {end_s - start_s:g} s long. "
+            f"Choose at most {LONGEST_EXCERPT_S} s, with `start_s` and `end_s`."
+        )
+    return start_s, end_s

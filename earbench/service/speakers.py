@@ -1,0 +1,197 @@
+"""Closed-set speaker identification over a study, condition by condition.
+
+A talker's utterances are split once. Those that enrol are tested in no condition.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from operator import add
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from earbench.asr.enrolment import enrolling_utterances
+from earbench.asr.speakers import Voice, identify
+from earbench.db.items import items_of, pair_of
+from earbench.db.studies import find_study
+from earbench.documents.recognition import (
+    Enrolment,
+    Identification,
+    IdentificationQuery,
+    IdentificationRate,
+)
+from earbench.errors import InputError, LimitError
+from earbench.execution.pairs import PairInput, PairReader
+from earbench.execution.voices import model_voices
+from earbench.scoring.records import Side
+from earbench.service import caches
+from earbench.service.context import Service
+from earbench.service.studies import matching_names
+
+MOST_HOURS = 50
+# A child is borrowed for this much audio at a time, so that other requests get their turn.
+_SECONDS_AT_A_TIME = 600
+
+
+@dataclass(frozen=True)
+class SpokenItem:
+    talker: str
+    condition: str
+    pair: PairInput
+    seconds: float
+    reference_rate: int
+
+    utterance: str
+    """What is said: the `utterance` tag if there is one, else the reference's hash."""
+
+
+Heard = list[tuple[SpokenItem, Voice | None]]
+
+
+def identify_talkers(service: Service, name: str, query: IdentificationQuery) -> bytes:
+    """The `Identification` as JSON."""
+    chosen = matching_names(service, name, query.where)
+    with service.database.reading() as session:
+        study = find_study(session, name)
+        spoken = [
+            SpokenItem(
+                talker=item.tags["talker"],
+                condition=item.condition or "",
+                pair=pair,
+                seconds=item.diagnostics["reference_seconds"],
+                reference_rate=item.diagnostics["reference_rate"],
+                utterance=item.tags.get("utterance") or pair.reference,
+            )
+            for item in items_of(session, study)
+            if item.name in chosen and item.tags.get("talker") and item.diagnostics
+            if (pair := pair_of(item))
+        ]
+    return caches.answer(
+        (identify_talkers, study.revision, query.model_dump_json()),
+        lambda: (
+            _identify(service, name, spoken, len(chosen) - len(spoken), query)
+            .model_dump_json()
+            .encode()
+        ),
+    )
+
+
+def _identify(
+    service: Service, study: str, items: list[SpokenItem], others: int, query: IdentificationQuery
+) -> Identification:
+    if sum(item.seconds for item in items) > MOST_HOURS * 3600:
+        raise LimitError(f"Identification takes {MOST_HOURS} hours of items; choose with `where`.")
+    talkers, enrolling = _split(items, query.enrol_seconds)
+    warnings = [f"{others} items have no talker tag or no scored pair."] if others else []
+    if lone := sorted({item.talker for item in items} - talkers.keys()):
+        warnings.append(f"Talkers with one utterance are left out: {', '.join(lone[:20])}.")
+    if len(talkers) < 2:
+        raise InputError(
+            "Identification needs scored pairs with a `talker` tag: two or more talkers, each "
+            f"with two or more different references. Study {study!r} has {len(talkers)} such."
+        )
+
+    items = [item for item in items if item.talker in talkers]
+    # Narrowband material is modelled in its own band; any other is compared at 16 kHz.
+    rate = 16_000 if any(item.reference_rate >= 16_000 for item in items) else 8_000
+    listen = partial(_listen, service, rate, query)
+
+    def enrols(item: SpokenItem) -> bool:
+        return (item.talker, item.utterance) in enrolling
+
+    distinct = {
+        (item.talker, item.pair.reference, item.pair.options.channel): item for item in items
+    }
+    references = list(distinct.values())
+    clean = _enrolled(listen([item for item in references if enrols(item)], "reference"))
+    clean_tests = listen([item for item in references if not enrols(item)], "reference")
+
+    by_condition = defaultdict(list)
+    for item in items:
+        by_condition[item.condition].append(item)
+    rates = {}
+    for condition, members in by_condition.items():
+        enrolled = clean
+        if query.enrol == "condition":
+            enrolled = _enrolled(listen([item for item in members if enrols(item)], "degraded"))
+        tests = listen([item for item in members if not enrols(item)], "degraded")
+        rates[condition] = _rate(tests, enrolled)
+    return Identification(
+        study=study,
+        method=query,
+        talkers=talkers,
+        reference=_rate(clean_tests, clean),
+        conditions=rates,
+        warnings=warnings,
+    )
+
+
+def _split(
+    items: Sequence[SpokenItem], wanted_seconds: float
+) -> tuple[dict[str, Enrolment], set[tuple[str, str]]]:
+    """The talkers who can be enrolled, and the (talker, utterance) pairs that enrol them."""
+    lengths: dict[str, dict[str, float]] = defaultdict(dict)
+    for item in items:
+        lengths[item.talker][item.utterance] = item.seconds
+    talkers, enrolling = {}, set()
+    for talker, seconds in sorted(lengths.items()):
+        if chosen := enrolling_utterances(seconds, wanted_seconds):
+            enrolling |= {(talker, utterance) for utterance in chosen}
+            talkers[talker] = Enrolment(
+                utterances=len(chosen),
+                seconds=round(sum(seconds[utterance] for utterance in chosen), 2),
+                test_utterances=len(seconds) - len(chosen),
+            )
+    return talkers, enrolling
+
+
+def _listen(
+    service: Service, rate: int, query: IdentificationQuery, items: list[SpokenItem], side: Side
+) -> Heard:
+    voices: list[Voice | None] = []
+    for group in _groups(items):
+        with TemporaryDirectory() as scratch:
+            locate = partial(service.store.local_path, scratch=Path(scratch))
+            readers = [PairReader.of(item.pair, locate, service.limits) for item in group]
+            voices += service.pool.call(
+                model_voices, readers, side, rate, query.cepstra, query.order
+            )
+    return list(zip(items, voices, strict=True))
+
+
+def _groups(items: list[SpokenItem]) -> Iterator[list[SpokenItem]]:
+    group, seconds = [], 0.0
+    for item in items:
+        group.append(item)
+        seconds += item.seconds
+        if seconds >= _SECONDS_AT_A_TIME:
+            yield group
+            group, seconds = [], 0.0
+    if group:
+        yield group
+
+
+def _enrolled(heard: Heard) -> dict[str, Voice]:
+    voices = defaultdict(list)
+    for item, voice in heard:
+        if voice is not None:
+            voices[item.talker].append(voice)
+    pooled = {talker: reduce(add, each) for talker, each in sorted(voices.items())}
+    return {talker: voice for talker, voice in pooled.items() if voice.is_measurable}
+
+
+def _rate(tests: Heard, enrolled: Mapping[str, Voice]) -> IdentificationRate:
+    # With a single talker enrolled there is no choice to get wrong.
+    outcomes = [
+        identify(voice, enrolled) == item.talker
+        for item, voice in tests
+        if voice is not None and item.talker in enrolled and len(enrolled) > 1
+    ]
+    return IdentificationRate(
+        tests=len(outcomes),
+        correct=sum(outcomes),
+        rate=100 * sum(outcomes) / len(outcomes) if outcomes else None,
+        left_out=len(tests) - len(outcomes),
+        talkers=len(enrolled),
+    )

@@ -1,0 +1,43 @@
+"""Tells a table of votes that comes again, or has grown, from new votes."""
+
+import numpy as np
+
+from earbench.errors import ConflictError
+from earbench.stats.labels import Indices, Labels, Mask, combine
+from earbench.stats.votes import Votes
+
+
+def superseded_votes(both: Votes, deliveries: Indices) -> Mask | None:
+    """Compare the new votes, which come last in `both`, with each earlier import.
+
+    An import that they wholly contain is superseded: its file has grown. If one wholly contains
+    them, there is nothing to add, and the result is None. A large but inexact overlap may be
+    either a correction or a second session, and only the user knows which.
+    """
+    occasions = combine(both.stimuli.codes, both.listener.codes)
+    identities = combine(occasions, np.unique(both.value, return_inverse=True)[1])
+    stored, new = len(deliveries), len(both) - len(deliveries)
+
+    def overlap(codes: Indices) -> Indices:
+        """For each import, how many of its votes the new ones match, one for one."""
+        in_new = np.bincount(codes[stored:], minlength=codes.max() + 1)
+        cells = Labels.numbered(combine(deliveries, codes[:stored]))
+        first = cells.first_rows()
+        matched = np.minimum(cells.count(), in_new[codes[first]])
+        return np.bincount(deliveries[first], matched).astype(np.intp)
+
+    sizes, equal = np.bincount(deliveries), overlap(identities)
+    if (equal == new).any():
+        return None
+    contained = (equal == sizes)[deliveries]
+    # Two earlier imports may hold the same votes. The new ones can stand for only one of them.
+    claimed = np.bincount(identities[:stored], contained, identities.max() + 1)
+    is_doubly_claimed = (claimed > np.bincount(identities[stored:], minlength=len(claimed))).any()
+    repeated = overlap(occasions) * (equal < sizes)
+    if is_doubly_claimed or (2 * repeated > np.minimum(sizes, new)).any():
+        raise ConflictError(
+            "The study already has votes by these listeners on these items, and they are not the "
+            "same. If the table corrects them, set `existing` to replace; if it is a further "
+            "session, to add. Other people under the same names need a panel of their own."
+        )
+    return np.asarray(contained)

@@ -1,0 +1,1 @@
+"""A study as one value in memory, and the analyses of it."""

@@ -1,0 +1,72 @@
+"""What the analyses share: their queries, and what each says about the data behind it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+
+from earbench.errors import LimitError
+from earbench.stats.options import Format, Level, MappingKind, Selection, Texts
+from earbench.stats.scales import Scale
+from earbench.study.view import View
+from earbench.tables.results import Tabular
+
+MAX_MEASURES = 1_000
+
+
+class AnalysisQuery(Selection):
+    format: Format = Field(default="json", description="The document, or its tables.")
+
+    @property
+    def reads_votes(self) -> bool:
+        """Whether single votes must be loaded, which is slow in a large test."""
+        return self.changes_votes
+
+
+class VotesQuery(AnalysisQuery):
+    @property
+    def reads_votes(self) -> bool:
+        return True
+
+
+class MeasuresQuery(AnalysisQuery):
+    measures: Texts = Field(default=[], description="Repeated, or with commas. Default: all.")
+
+
+class LevelQuery(AnalysisQuery):
+    level: Level = "item"
+
+
+class MappedQuery(LevelQuery):
+    mapping: MappingKind = "linear"
+
+
+class Analysis(Tabular):
+    study: str
+    scale: Scale | None = Field(description="The scale that was taken; null with no ratings.")
+    notes: list[str]
+
+    def title(self, what: str) -> str:
+        scale = f" ({self.scale.name} scale)" if self.scale else ""
+        return f"{self.study}{scale}: {what}"
+
+
+def mapping_words(mapping: MappingKind) -> str:
+    return "no mapping" if mapping == "none" else f"{mapping} mapping"
+
+
+def heading(view: View, *notes: str) -> dict[str, Any]:
+    return {"study": view.study.name, "scale": view.scale, "notes": [*view.notes, *notes]}
+
+
+def chosen_measures(view: View, names: Sequence[str], most: int = MAX_MEASURES) -> list[str]:
+    """The names asked for, each of which may be a comma list, or else all of the study's."""
+    asked = [part.strip() for name in names for part in name.split(",") if part.strip()]
+    for name in asked:
+        view.study.score(name)
+    chosen = list(dict.fromkeys(asked)) or list(view.study.scores)
+    if len(chosen) > most:
+        raise LimitError(
+            f"This takes {most} measures, not {len(chosen):,}: choose with `measures`."
+        )
+    return chosen

@@ -1,0 +1,80 @@
+"""Measures against each other: which agrees better with listeners, and how they correlate."""
+
+from earbench.stats.measure_tests import (
+    CorrelationMatrix,
+    MeasurePair,
+    compare_measures,
+    intercorrelations,
+)
+from earbench.stats.options import Level, MappingKind
+from earbench.study.analyses.base import (
+    Analysis,
+    LevelQuery,
+    MappedQuery,
+    MeasuresQuery,
+    chosen_measures,
+    heading,
+)
+from earbench.study.view import View
+from earbench.tables.results import row_of
+from earbench.tables.writers import ResultTable, Row
+
+MAX_TESTED = 100
+
+
+class MeasureTestQuery(MappedQuery, MeasuresQuery):
+    pass
+
+
+class IntercorrelationQuery(LevelQuery, MeasuresQuery):
+    pass
+
+
+class MeasureTests(Analysis):
+    level: Level
+    mapping: MappingKind
+    pairs: list[MeasurePair]
+
+    def tables(self) -> list[ResultTable]:
+        title = self.title(f"which measure agrees better, by {self.level}")
+        note = "A correlation is positive here when the measure points the right way."
+        return [ResultTable(title, list(map(row_of, self.pairs)), notes=[note, *self.notes])]
+
+
+class Intercorrelations(Analysis, CorrelationMatrix):
+    level: Level
+
+    def tables(self) -> list[ResultTable]:
+        columns = [f"score:{name}" for name in self.measures]
+        rows: list[Row] = [
+            {"measure": name, **dict(zip(columns, row, strict=True))}
+            for name, row in zip(self.measures, self.pearson, strict=True)
+        ]
+        return [ResultTable(f"{self.study}: Pearson's r between measures, by {self.level}", rows)]
+
+
+def measure_tests(view: View, query: MeasureTestQuery) -> MeasureTests:
+    level, mapping = query.level, query.mapping
+    names = chosen_measures(view, query.measures, MAX_TESTED)
+    pairs = compare_measures(
+        {name: view.scores(name) for name in names},
+        view.ratings,
+        view.conditions,
+        level=level,
+        mapping=mapping,
+        higher_is_better={name: view.study.score(name).higher_is_better for name in names},
+    )
+    return MeasureTests(**heading(view), level=level, mapping=mapping, pairs=pairs)
+
+
+def intercorrelate(view: View, query: IntercorrelationQuery) -> Intercorrelations:
+    """Correlations between the measures themselves, which need no ratings."""
+    level = query.level
+    scores = {name: view.scores(name) for name in chosen_measures(view, query.measures)}
+    if level == "condition":
+        groups = view.conditions.fill(view.labels("item"))
+        scores = {name: groups.mean(values) for name, values in scores.items()}
+    found = dict(intercorrelations(scores))
+    return Intercorrelations(
+        study=view.study.name, scale=view.scale, notes=[], level=level, **found
+    )

@@ -1,0 +1,85 @@
+"""A study's stored rows, under the headers that the reader takes back."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from earbench.stats.labels import Floats, Indices
+from earbench.study.study import Study
+from earbench.tables.columns import ROLES
+from earbench.tables.writers import ROWS_PER_PIECE, csv_pieces
+
+Export = dict[str, Sequence[Any]]
+
+
+def export_items(study: Study) -> Export:
+    # A tag that is named like a column of the format would be read back as that column.
+    tags = {
+        f"tag_{name}" if name in ROLES or name.startswith("score:") else name: labels.tolist()
+        for name, labels in study.tags.items()
+    }
+    return {**_names(study, np.arange(len(study.items))), **tags}
+
+
+def export_scores(study: Study) -> Export:
+    scores = {f"score:{name}": _numbers(column.values) for name, column in study.scores.items()}
+    return {**export_items(study), **scores}
+
+
+def export_ratings(study: Study) -> Export:
+    rows = study.ratings
+    return {
+        **_names(study, rows.item),
+        "scale": rows.scale.tolist(),
+        "panel": rows.panel.tolist(),
+        "mos": _numbers(rows.values.mos),
+        "std": _numbers(rows.values.std),
+        "votes": [count and int(count) for count in _numbers(rows.values.votes)],
+        "ci95": _numbers(rows.values.ci95),
+    }
+
+
+def export_votes(study: Study) -> Export:
+    votes = study.votes
+    return {
+        **_names(study, votes.item),
+        "scale": votes.scale.tolist(),
+        "panel": votes.panel.tolist(),
+        "listener": votes.listener.tolist(),
+        "vote": votes.value.tolist(),
+    }
+
+
+EXPORTS = {
+    "items": export_items,
+    "scores": export_scores,
+    "ratings": export_ratings,
+    "votes": export_votes,
+}
+
+
+def as_csv(export: Export) -> Iterator[str]:
+    return csv_pieces(list(export), zip(*export.values(), strict=True))
+
+
+def as_json(export: Export) -> Iterator[str]:
+    """An array with an object for each row, in which an empty name is null."""
+    columns = ([None if cell == "" else cell for cell in column] for column in export.values())
+    rows = (dict(zip(export, row, strict=True)) for row in zip(*columns, strict=True))
+    yield "["
+    separator = ""
+    while piece := list(islice(rows, ROWS_PER_PIECE)):
+        yield separator + json.dumps(piece)[1:-1]
+        separator = ", "
+    yield "]\n"
+
+
+def _names(study: Study, items: Indices) -> Export:
+    return {name: study.labels(name).take(items).tolist() for name in ("item", "condition")}
+
+
+def _numbers(values: Floats) -> list[float | None]:
+    return [None if value != value else value for value in values.tolist()]
