@@ -1,76 +1,108 @@
-"""Headers that do not give a file's true length, as programs that write to a pipe leave them.
+"""Files that hold more than their header says, such as those that were written to a pipe.
 
-libsndfile stops reading at the length that it finds or, for an MP3, estimates.
+libsndfile stops at the length that it finds or, for an MP3, estimates. These views of a file let
+it read on to the end.
 """
 
 import io
 import re
 import struct
-from collections.abc import Iterator
-from itertools import islice
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import BinaryIO
 
 _MOST_CHUNKS = 100
 _RF64_DATA_SIZE = 28
+_W64_FILE_SIZE = 16
 _FLAC_SAMPLE_COUNT = 21
-
-# Eleven set bits of synchronisation, a version, layer III, then a bit rate and a sample rate.
-_MP3_FRAME = re.compile(
-    rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb][%s]."
-    % re.escape(bytes(byte for byte in range(0x10, 0xF0) if byte & 0x0C != 0x0C)),
-    re.DOTALL,
-)
-_MPEG_1, _MPEG_2, _MPEG_2_5 = 3, 2, 0
-_MP3_RATES = {
-    _MPEG_1: (44_100, 48_000, 32_000),
-    _MPEG_2: (22_050, 24_000, 16_000),
-    _MPEG_2_5: (11_025, 12_000, 8_000),
-}
-_MPEG_1_KILOBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)
-_MPEG_2_KILOBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160)
-_XING_COUNT = re.compile(rb"(?:Xing|Info)\0\0\0.(.{4})", re.DOTALL)
-_MOST_MP3_FRAMES_A_SECOND = 42
+_ID3V1_BYTES = 128
+# A tag whose flags say that it counts the frames and then the bytes.
+_XING = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", re.DOTALL)
+# A page that begins a stream: its flag, position 0, any serial number, and page number 0.
+_FIRST_OGG_PAGE = re.compile(rb"OggS\0\x02\0{8}.{4}\0{4}", re.DOTALL)
 
 
-class Patched:
-    """A view of a file in which the bytes from `place` read as `patch`."""
+class View:
+    """A file that reads as `head` and then as the bytes of `file` from `start` to `end`."""
 
-    def __init__(self, file: BinaryIO, place: int, patch: bytes) -> None:
-        self._file, self._place, self._patch = file, place, patch
-        self.seek, self.tell = file.seek, file.tell
+    def __init__(self, file: BinaryIO, head: bytes, start: int, end: int) -> None:
+        self._file, self._head, self._shift = file, head, start - len(head)
+        self.size = self._end = end - self._shift
+        self._place = 0
+
+    def tell(self) -> int:
+        return self._place
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._place = max(0, offset + (0, self._place, self.size)[whence])
+        return self._place
 
     def read(self, size: int) -> bytes:
-        start = self.tell()
-        data = bytearray(self._file.read(size))
-        for index, byte in enumerate(self._patch, self._place - start):
-            if 0 <= index < len(data):
-                data[index] = byte
-        return bytes(data)
+        end = min(self._place + size, self._end)
+        data = self._head[self._place : end]
+        if (start := self._place + len(data)) < end:
+            data += _read(self._file, start + self._shift, end - start)
+        self._place += len(data)
+        return data
 
 
-def with_true_length(file: BinaryIO, max_seconds: float) -> BinaryIO | Patched:
-    """The file, or a view of it that libsndfile will read to its end or past `max_seconds`."""
-    head = _read(file, 0, 4)
-    view: BinaryIO | Patched = file
-    if head == b"RIFF":
-        view = _open_ended_wav(file)
-    elif head == b"RF64" and _read(file, _RF64_DATA_SIZE, 8) == bytes(8):
-        view = Patched(file, _RF64_DATA_SIZE, struct.pack("<Q", file.seek(0, io.SEEK_END)))
-    elif head.startswith(b"ID3") or starts_mp3_frame(head):
-        view = _counted_mp3(file, max_seconds)
-    view.seek(0)
-    return view
+class OpenEndedMp3(View):
+    """Claims to be far longer than it is, so that the estimate of its length is too."""
+
+    def __init__(self, file: BinaryIO, head: bytes, start: int, end: int) -> None:
+        super().__init__(file, head, start, end)
+        self.size *= 64
+
+    def read(self, size: int) -> bytes:
+        # The decoder looks for a tag at the claimed end, and gives up if it cannot read there.
+        return bytes(size) if self._place == self.size - _ID3V1_BYTES else super().read(size)
+
+    def has_more_frames(self) -> bool:
+        """Whether what has not been read holds several headers like the first. Chance gives one in
+        65,536 bytes, and frames are under 1,500 bytes long."""
+        rest = super().read(self.size)
+        return rest.count(self._head[:2]) > 2 + len(rest) // 20_000
 
 
-def flac_without_length(file: BinaryIO) -> Patched:
+def whole_parts(file: BinaryIO) -> list[BinaryIO | View]:
+    """The file as one or more that libsndfile reads to their ends."""
+    size, magic = file.seek(0, io.SEEK_END), _read(file, 0, 4)
+    if magic == b"OggS":
+        return list(_ogg_links(file, size))
+    if magic in _CHUNKS:
+        return [_with_true_sizes(file, size, magic)]
+    if magic == b"RF64" and _read(file, _RF64_DATA_SIZE, 8) == bytes(8):
+        head = _read(file, 0, _RF64_DATA_SIZE) + struct.pack("<Q", size)
+        return [View(file, head, len(head), size)]
+    return [file]
+
+
+def whole_mp3(file: BinaryIO) -> BinaryIO | OpenEndedMp3:
+    """The file itself if a Xing tag counts all of it, since that also gives the encoder's delay."""
+    size, start = file.seek(0, io.SEEK_END), id3_length(file)
+    padded = _read(file, start, 4096)
+    start += len(padded) - len(padded.lstrip(b"\0"))
+    head = _read(file, start, 64)
+    tag = _XING.search(head)
+    # Joined files have more frames after those that the first one's tag counts.
+    if tag and head[:2] not in _read(file, start + int.from_bytes(tag[1]), -1):
+        return file
+    return OpenEndedMp3(file, re.sub(rb"Xing|Info", bytes(4), head), start + len(head), size)
+
+
+def flac_without_length(file: BinaryIO) -> View:
     """A view in which the 36 bits of STREAMINFO that count the samples are 0, for unknown."""
-    (shared_byte,) = _read(file, _FLAC_SAMPLE_COUNT, 1)
-    file.seek(0)
-    return Patched(file, _FLAC_SAMPLE_COUNT, bytes([shared_byte & 0xF0, 0, 0, 0, 0]))
+    start = id3_length(file)
+    *head, shared_byte = _read(file, start, _FLAC_SAMPLE_COUNT + 1)
+    patched = bytes([*head, shared_byte & 0xF0, 0, 0, 0, 0])
+    return View(file, patched, start + len(patched), file.seek(0, io.SEEK_END))
 
 
-def starts_mp3_frame(head: bytes) -> bool:
-    return _MP3_FRAME.match(head) is not None
+def id3_length(file: BinaryIO) -> int:
+    head = _read(file, 0, 10)
+    if not head.startswith(b"ID3"):
+        return 0
+    return 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:10])))
 
 
 def _read(file: BinaryIO, place: int, size: int) -> bytes:
@@ -78,59 +110,61 @@ def _read(file: BinaryIO, place: int, size: int) -> bytes:
     return file.read(size)
 
 
-def _open_ended_wav(file: BinaryIO) -> BinaryIO | Patched:
-    """A data chunk of size 0 gets the largest size, which libsndfile cuts to what is there."""
-    place = 12
+def _ogg_links(file: BinaryIO, size: int) -> list[View]:
+    """A recorder that restarts, or `cat`, chains whole streams one after another."""
+    data = _read(file, 0, -1)
+    firsts = {page.start() for page in _FIRST_OGG_PAGE.finditer(data)}
+    # Streams that play together have their first pages side by side.
+    starts = {0} | {start for start in firsts if data.rfind(b"OggS", 0, start) not in firsts}
+    return [View(file, b"", start, end) for start, end in pairwise([*sorted(starts), size])]
+
+
+@dataclass(frozen=True)
+class _Chunks:
+    """How a container lays out its chunks, each of which is a name, a size and the content."""
+
+    first: int
+    header: struct.Struct
+    alignment: int
+    counts_header: bool = False
+    before_samples: int = 0
+
+
+_CHUNKS = {
+    b"RIFF": _Chunks(12, struct.Struct("<4sI"), 2),
+    b"riff": _Chunks(40, struct.Struct("<16sQ"), 8, counts_header=True),
+    b"caff": _Chunks(8, struct.Struct(">4sQ"), 1, before_samples=4),
+}
+
+
+def _with_true_sizes(file: BinaryIO, size: int, magic: bytes) -> BinaryIO | View:
+    layout = _CHUNKS[magic]
+    place, header = layout.first, layout.header
+    uncounted = 0 if layout.counts_header else header.size
     for _ in range(_MOST_CHUNKS):
-        chunk = _read(file, place, 8)
-        if chunk == b"data\0\0\0\0":
-            return Patched(file, place + 4, b"\xff\xff\xff\xff")
-        if len(chunk) < 8 or chunk.startswith(b"data"):
+        if place + header.size > size:
+            return file
+        name, declared = header.unpack(_read(file, place, header.size))
+        if name.startswith(b"data"):
             break
-        size = int.from_bytes(chunk[4:], "little")
-        place += 8 + size + size % 2
-    return file
-
-
-def _counted_mp3(file: BinaryIO, max_seconds: float) -> BinaryIO:
-    """The file behind a new Xing frame, unless it has one that counts all of its frames."""
-    data = _read(file, _id3_length(_read(file, 0, 10)), -1).lstrip(b"\0")
-    if not starts_mp3_frame(data):
+        place += uncounted + declared + -declared % layout.alignment
+    else:
         return file
-    most = round((max_seconds + 1) * _MOST_MP3_FRAMES_A_SECOND)
-    count = sum(1 for _ in islice(_mp3_frames(data), most))
-    declared = _XING_COUNT.search(data, 0, 64)
-    # A Xing frame does not count itself. It also gives the encoder's delay, so it is worth keeping.
-    if declared and int.from_bytes(declared[1]) + 1 >= count:
+
+    start, end = place + header.size + layout.before_samples, size
+    if start < place + uncounted + declared <= size:
         return file
-    return io.BytesIO(_xing_frame(data[:4], count) + data)
-
-
-def _id3_length(head: bytes) -> int:
-    if not head.startswith(b"ID3"):
-        return 0
-    return 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:10])))
-
-
-def _mp3_frames(data: bytes) -> Iterator[bytes]:
-    """Each frame's header, skipping any tags between frames."""
-    place = 0
-    while found := _MP3_FRAME.search(data, place):
-        yield found[0]
-        place = found.start() + _mp3_frame_bytes(found[0])
-
-
-def _mp3_frame_bytes(header: bytes) -> int:
-    version, padding = header[1] >> 3 & 3, header[2] >> 1 & 1
-    samples, kilobits = (1152, _MPEG_1_KILOBITS) if version == _MPEG_1 else (576, _MPEG_2_KILOBITS)
-    rate = _MP3_RATES[version][header[2] >> 2 & 3]
-    return samples * kilobits[header[2] >> 4] * 1000 // (8 * rate) + padding
-
-
-def _xing_frame(like: bytes, count: int) -> bytes:
-    # The same version, rate and channels, with no checksum, and a bit rate that leaves room.
-    header = bytes([like[0], like[1] | 1, 0x90 | like[2] & 0x0C, like[3]])
-    mono = like[3] >> 6 == 3
-    side_bytes = (17 if mono else 32) if like[1] >> 3 & 3 == _MPEG_1 else (9 if mono else 17)
-    frame = header + bytes(side_bytes) + b"Xing" + struct.pack(">II", 1, count)
-    return frame.ljust(_mp3_frame_bytes(header), b"\0")
+    head = bytearray(_read(file, 0, start))
+    # Where libsndfile cannot go back to the header, it writes it twice first and once more last.
+    if _read(file, start, 16)[:8] == head[:8]:
+        start += len(head)
+        end -= len(head) * (_read(file, size - len(head), 8) == head[:8])
+    if end < start:
+        return file
+    true_size = len(head) - place + end - start - uncounted
+    header.pack_into(
+        head, place, name, min(true_size, 2**32 - 1) if magic == b"RIFF" else true_size
+    )
+    if magic == b"riff":
+        struct.pack_into("<Q", head, _W64_FILE_SIZE, len(head) + end - start)
+    return View(file, bytes(head), start, end)

@@ -1,4 +1,5 @@
 import io
+import sys
 import tracemalloc
 
 import numpy as np
@@ -161,9 +162,63 @@ def test_joined_mp3s_are_read_whole(speech):
     assert read_recording(mp3 + mp3).seconds == pytest.approx(2 * len(speech) / RATE, abs=0.35)
 
 
-@pytest.mark.parametrize(("head", "kind"), [(b"\0\0\0\x1cftyp", "M4A"), (b"#!AMR-WB", "AMR")])
-def test_other_containers_are_named_and_never_read_as_pcm(pcm, head, kind):
-    with pytest.raises(InputError, match=f"{kind}, which earbench does not read"):
+@pytest.mark.parametrize("ending", ["cut", "tag"])
+def test_an_mp3_with_no_length_may_end_within_a_frame_or_before_a_long_tag(speech, ending):
+    mp3 = encoded(speech, format="MP3")
+    piped = mp3[mp3.index(mp3[:2], mp3.index(b"Xing") + 150) :]
+    whole = read_recording(piped).samples
+    samples = read_recording(piped[:-20] if ending == "cut" else piped + bytes(5000)).samples
+    assert len(whole) - len(samples) <= 576
+    assert np.array_equal(samples, whole[: len(samples)])
+    with pytest.raises(InputError, match="cannot be decoded"):
+        read_recording(piped + bytes(5000) + piped)
+
+
+@pytest.mark.parametrize("subtype", ["VORBIS", "OPUS"])
+def test_chained_ogg_streams_are_read_whole(speech, subtype):
+    links = [encoded(part, format="OGG", subtype=subtype) for part in np.array_split(speech, 3)]
+    expected = np.concatenate([read_recording(link).samples for link in links])
+    assert np.array_equal(read_recording(b"".join(links)).samples, expected)
+    with pytest.raises(InputError, match="changes its sample rate"):
+        read_recording(links[0] + encoded(speech, 8000, "OGG", subtype))
+
+
+@pytest.mark.parametrize(
+    ("container", "size_bytes"), [("CAF", slice(-12, -4)), ("W64", slice(-8, None))]
+)
+@pytest.mark.parametrize("writer", ["FFmpeg", "SoX"])
+def test_caf_and_w64_from_a_pipe_are_read_whole(pcm, container, size_bytes, writer):
+    data = encoded(pcm, format=container)
+    start = data.index(pcm.astype(">i2" if container == "CAF" else "<i2").tobytes())
+    header, body = bytearray(data[:start]), data[start : start + pcm.nbytes]
+    if writer == "FFmpeg":
+        header[size_bytes] = b"\xff" * 8
+        piped = header + body
+    else:
+        header[size_bytes] = bytes(8)
+        piped = header + header + body + data[:start]
+    assert np.array_equal(read_recording(bytes(piped)).samples, pcm / 32768)
+
+
+def test_a_long_stream_of_unknown_length_is_read_whole(pcm):
+    long = np.tile(pcm, 12)
+    piped = with_declared_length(encoded(long, format="FLAC"), 0)
+    assert np.array_equal(read_recording(piped).samples, long / 32768)
+
+
+@pytest.mark.parametrize(
+    ("head", "kind"),
+    [
+        (b"\0\0\0\x1cftypM4A ", "MP4 or M4A"),
+        (b"#!AMR-WB", "AMR"),
+        (b"\x1a\x45\xdf\xa3", "WebM or Matroska"),
+        (b"RIFF\0\0\0\0WAVEfmt \x12\0\0\0\x8f\x02", "G.722 in WAV"),
+        (b"OggS" + bytes(24) + b"Speex   ", "Speex"),
+    ],
+)
+def test_without_the_extra_a_format_is_named_and_never_read_as_pcm(pcm, head, kind, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    with pytest.raises(InputError, match=rf"is {kind}, and .* the extra `media`"):
         read_recording(head + pcm.tobytes(), raw=RawFormat(RATE))
 
 
