@@ -14,8 +14,8 @@ WORKDIR /source
 COPY pyproject.toml constraints.txt README.md LICENSE NOTICE ./
 COPY alembic alembic
 COPY earbench earbench
-RUN extras=postgres \
-    && if [ "$WITH_PESQ" = true ]; then extras=postgres,pesq; fi \
+RUN extras=media,postgres \
+    && if [ "$WITH_PESQ" = true ]; then extras=$extras,pesq; fi \
     && python -m venv /opt/earbench \
     && /opt/earbench/bin/pip install --no-cache-dir --constraint constraints.txt ".[$extras]"
 

@@ -24,9 +24,9 @@ soak: $(VENV)/.dev
 
 $(VENV)/.demo: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(INSTALL) ".[pesq]"
+	$(INSTALL) ".[media,pesq]"
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.demo
-	$(INSTALL) ".[pesq,postgres,dev]"
+	$(INSTALL) ".[media,pesq,postgres,dev]"
 	touch $@

@@ -59,14 +59,13 @@ def transcripts_in(source: Path, files: dict[str, Path]) -> dict[str, str | None
     return {name: listed.get(name) or text_beside(file) for name, file in files.items()}
 
 
-def find_listed(listing: Path, paths: list[str]) -> list[Path]:
-    """Where the paths in a list or table lead: from its folder or, if none of them is there, from
-    the working directory, as Kaldi and most scoring tools write them."""
+def start_of_paths(listing: Path, paths: list[str]) -> Path:
+    """The folder of a list or table or, if none of its paths leads anywhere from there, the working
+    directory, from which Kaldi and most scoring tools write them."""
     relative = [path for path in paths if not Path(path).is_absolute()]
     folders = (listing.parent, Path())
     holding = (folder for folder in folders if any((folder / path).is_file() for path in relative))
-    start = next(holding, listing.parent)
-    return [start / path for path in paths]
+    return next(holding, listing.parent)
 
 
 def _walk(folder: Path, prefix: str, above: frozenset[Path]) -> Iterator[tuple[str, Path]]:
@@ -119,7 +118,8 @@ def _listed(listing: Path) -> dict[str, Path]:
             raise error(number, f"the key {key!r} is also on line {numbers[key]}")
         paths.append(path.strip('"').replace("\\", "/"))
 
-    files = dict(zip(numbers, find_listed(listing, paths), strict=True))
+    start = start_of_paths(listing, paths)
+    files = {key: start / path for key, path in zip(numbers, paths, strict=True)}
     for (key, file), path in zip(files.items(), paths, strict=True):
         if not file.is_file():
             raise error(numbers[key], f"{as_text(file)} does not exist")

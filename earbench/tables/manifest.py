@@ -2,36 +2,44 @@
 
 from pathlib import Path
 
+from earbench.audio.folders import is_list, start_of_paths
 from earbench.errors import InputError
+from earbench.files import as_text
 from earbench.tables.pairs import LocalPair
 from earbench.tables.reader import TableItem, TableOptions, read_table
 
 
 def read_manifest(path: Path, options: TableOptions | None = None) -> list[LocalPair]:
     """A pair for each item that has audio. The ratings are checked too, and every file exists."""
-    table = read_table(path.read_bytes(), path.name, options)
-    rows = [
+    if is_list(path):
+        raise InputError(
+            f"{as_text(path)} is one list. Give that of the references, then the degraded."
+        )
+    name = as_text(path.name)
+    table = read_table(path.read_bytes(), name, options)
+    items = [item for item in table.items if item.reference or item.degraded]
+    if not items:
+        raise InputError(f"{name} lists no audio: it needs the columns reference and degraded")
+    listed = [file for item in items for file in (item.reference, item.degraded) if file]
+    start = start_of_paths(path, listed)
+
+    def find(item: TableItem, role: str, relative: str | None) -> Path:
+        place = f"{name}, row {item.row}"
+        if relative is None:
+            doubts = (note for note in table.notes if f"the {role} file" in note)
+            raise InputError(" ".join([f"{place}: no {role} file is given.", *doubts]))
+        if not (file := start / relative).is_file():
+            raise InputError(f"{place}: the {role} file {as_text(file)} does not exist")
+        return file
+
+    return [
         LocalPair(
             item=item.name,
             condition=item.condition,
-            reference=_find_audio(path, item, "reference", item.reference),
-            degraded=_find_audio(path, item, "degraded", item.degraded),
+            reference=find(item, "reference", item.reference),
+            degraded=find(item, "degraded", item.degraded),
             transcript=item.transcript,
             tags=item.tags,
         )
-        for item in table.items
-        if item.reference or item.degraded
+        for item in items
     ]
-    if not rows:
-        raise InputError(f"{path.name} lists no audio: it needs the columns reference and degraded")
-    return rows
-
-
-def _find_audio(manifest: Path, item: TableItem, role: str, relative: str | None) -> Path:
-    place = f"{manifest.name}, row {item.row}"
-    if relative is None:
-        raise InputError(f"{place}: no {role} file is given")
-    file = manifest.parent / relative
-    if not file.is_file():
-        raise InputError(f"{place}: the {role} file {file} does not exist")
-    return file

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from earbench.audio.folders import audio_in, text_beside
-from earbench.errors import InputError
-
-_MOST_NAMED = 5
+from earbench.audio.folders import is_list, transcripts_in
+from earbench.audio.pairing import pair_folders
+from earbench.files import as_text
 
 
 @dataclass(frozen=True)
@@ -21,30 +20,35 @@ class LocalPair:
 
 
 def match_folders(
-    references: Path, conditions: Mapping[str, Path], *, warn: Callable[[str], None]
+    references: Path,
+    conditions: Mapping[str, Path],
+    *,
+    warn: Callable[[str], None],
+    explain: Callable[[str], None] | None = None,
 ) -> list[LocalPair]:
-    """Pair files that have the same path below their folders, whatever their suffixes.
+    """Pair the files of folders or scp lists by name. An item is named `CONDITION/REFERENCE`.
 
-    An item is named `CONDITION/PATH`. A `.txt` file beside a reference is its transcript.
+    `warn` is told of files that are left out. `explain`, or else `warn`, is given the rule by which
+    names that differ were paired.
     """
-    reference_files = audio_in(references)
     pairs = []
     for condition, folder in conditions.items():
-        degraded_files = audio_in(folder)
-        if not reference_files.keys() & degraded_files.keys():
-            raise InputError(f"No file in {folder} has the name of a file in {references}.")
-        for place, unmatched in (
-            (folder, reference_files.keys() - degraded_files.keys()),
-            (references, degraded_files.keys() - reference_files.keys()),
-        ):
-            if unmatched:
-                some = ", ".join(sorted(unmatched)[:_MOST_NAMED])
-                warn(f"{place} lacks {len(unmatched)} of the files, which are left out: {some}")
+        pairing = pair_folders(references, folder)
+        if pairing.rule:
+            (explain or warn)(pairing.rule)
+        for warning in pairing.warnings:
+            warn(warning)
+        said = transcripts_in(references, {name: pair[0] for name, pair in pairing.pairs.items()})
         pairs += [
-            LocalPair(
-                f"{condition}/{name}", file, degraded_files[name], condition, text_beside(file)
-            )
-            for name, file in reference_files.items()
-            if name in degraded_files
+            LocalPair(f"{condition}/{name}", reference, degraded, condition, said[name])
+            for name, (reference, degraded) in pairing.pairs.items()
         ]
     return pairs
+
+
+def condition_of(source: Path) -> str:
+    """The name of a folder or a list. Kaldi calls every list wav.scp, so there its folder's."""
+    whole = source.resolve()
+    if is_list(source):
+        return as_text(whole.parent.name if source.stem in ("wav", "spk1") else source.stem)
+    return as_text(whole.name)

@@ -101,7 +101,10 @@ def test_amr_pauses_keep_their_time_unless_their_noise_would_be_lost(speech, tmp
 
 
 def test_a_second_track_is_reported_and_a_video_without_sound_refused(speech, tmp_path):
-    outputs = {"two.mka": "-map 0 -map 0", "mute.mkv": "-filter_complex showwaves=s=16x16 -c:v ffv1 -an"}
+    outputs = {
+        "two.mka": "-map 0 -map 0",
+        "mute.mkv": "-filter_complex showwaves=s=16x16[v] -map [v] -c:v ffv1",
+    }
     two, mute = transcode(tmp_path, speech[:RATE], outputs).values()
     assert read_recording(two).warnings == ("has 2 audio tracks. The first was scored.",)
     with pytest.raises(InputError, match="no audio track"):
