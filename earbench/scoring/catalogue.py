@@ -20,12 +20,30 @@ __all__ = [
     "MeasureDescription",
     "catalogue",
     "describe_measures",
+    "measure_names",
     "pair_digest",
     "resolve_measures",
 ]
 
 ENTRY_POINT_GROUP = "earbench.measures"
 FAMILIES = ("spectral", "waveform", "mos", "intelligibility", "recognition")
+
+PANELS = {
+    "codec": (
+        *("quality", "pesq_wb", "visqol", "visqol_audio", "zimtohrli", "distill_mos", "stoi"),
+        *("mel_distance", "stft_distance", "si_sdr", "f0_rmse", "voicing_error"),
+        "speaker_similarity",
+    ),
+    "enhancement": (
+        *("quality", "pesq_wb", "csig", "cbak", "covl", "stoi", "estoi", "si_sdr", "seg_snr"),
+        *("dnsmos_ovrl", "dnsmos_sig", "dnsmos_bak", "dnsmos_p808", "distill_mos"),
+    ),
+    "voip": (
+        *("quality", "pesq_wb", "pesq_nb", "visqol", "stoi", "phone_accuracy"),
+        *("plcmos", "dnsmos_ovrl", "distill_mos"),
+    ),
+}
+"""What a kind of paper reports. A panel's name stands for its measures in any list of them."""
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +53,8 @@ def catalogue() -> Mapping[str, Measure]:
     """The measures by name, family by family."""
     measures = {measure.name: measure for measure in sorted(_built_in(), key=_family_order)}
     for measure in _from_entry_points():
-        if measure.name in measures or not re.fullmatch(r"[a-z][a-z0-9_]*", measure.name):
+        is_taken = measure.name in measures or measure.name in PANELS
+        if is_taken or not re.fullmatch(r"[a-z][a-z0-9_]*", measure.name):
             logger.warning("Measure %r is left out: its name is taken or invalid.", measure.name)
         else:
             measures[measure.name] = measure
@@ -46,12 +65,17 @@ def describe_measures() -> list[MeasureDescription]:
     return [measure.describe() for measure in catalogue().values()]
 
 
+def measure_names(names: str | Iterable[str] | None) -> list[str]:
+    """A list or comma list with each panel spelt out, and each name once."""
+    listed = map(str.strip, names.split(",") if isinstance(names, str) else names or ())
+    return list(dict.fromkeys(each for name in listed for each in PANELS.get(name, [name]) if each))
+
+
 def resolve_measures(
     names: str | Iterable[str] | None, *, reference_rate: int, options: Options
 ) -> list[str]:
     """Check a list or comma list of names. With none, give the default panel for such a pair."""
-    listed = names.split(",") if isinstance(names, str) else names or ()
-    asked = list(dict.fromkeys(name.strip() for name in listed if name.strip()))
+    asked = measure_names(names)
     for name in asked:
         if name not in catalogue():
             raise InputError(_unknown(name), code="unknown_measure")
@@ -64,7 +88,7 @@ def resolve_measures(
 
 
 def _unknown(name: str) -> str:
-    near = difflib.get_close_matches(name[:64].lower(), catalogue())
+    near = difflib.get_close_matches(name[:64].lower(), [*catalogue(), *PANELS])
     hint = f"Did you mean {' or '.join(near)}?" if near else "`earbench measures` lists them."
     return f"There is no measure named {name[:64]!r}. {hint}"
 

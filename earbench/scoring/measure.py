@@ -48,6 +48,12 @@ class Requirement:
         """Met if every one of these top-level modules is installed. None is imported."""
         return cls(name, cache(lambda: all(map(find_spec, modules))), how_to_get)
 
+    @classmethod
+    def extra(cls, name: str, *modules: str) -> "Requirement":
+        """The modules that one of earbench's extras installs."""
+        advice = f"The {name} extra is not installed. In the checkout, run: pip install '.[{name}]'"
+        return cls.modules(name, *modules, how_to_get=advice)
+
 
 class MeasureDescription(Record):
     """An entry of the catalogue."""
@@ -79,6 +85,9 @@ class MeasureDescription(Record):
 
     widely_trusted: bool
     """Whether people tend to believe it unchecked, so that a warning about it comes first."""
+
+    needs_reference: bool = True
+    """If not, it also scores a recording that has none."""
 
     needs_transcript: bool
     source: str
@@ -114,6 +123,7 @@ class Measure:
     mos_scale: bool = False
     headline: bool = False
     widely_trusted: bool = False
+    needs_reference: bool = True
     needs_transcript: bool = False
     requirement: Requirement | None = None
 

@@ -1,3 +1,5 @@
+import pytest
+
 import earbench
 from earbench.scoring.catalogue import catalogue
 from tests.audio.helpers import RATE
@@ -5,8 +7,14 @@ from tests.audio.helpers import RATE
 CLASSICAL = [
     name
     for name, measure in catalogue().items()
-    if measure.family in ("spectral", "waveform", "intelligibility")
+    if measure.family in ("spectral", "waveform", "intelligibility") and measure.default
 ]
+
+
+def needs(*measures):
+    for name in measures:
+        if not catalogue()[name].available:
+            pytest.skip(catalogue()[name].requirement.how_to_get)
 
 
 def values(reference, degraded, measures=CLASSICAL, rate=RATE, **options):

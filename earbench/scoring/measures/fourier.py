@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from earbench.audio.arrays import Floats, Samples
-from earbench.audio.framing import chunks, frames, hann
+from earbench.audio.framing import frames, hann
 from earbench.audio.spectra import band_powers, cepstra, decibels, mel_filterbank, power_blocks
+from earbench.audio.spectrograms import centred_frames
 from earbench.scoring.measure import WIDEBAND_RATE, Measure
 from earbench.scoring.pair import Pair
 
@@ -31,12 +32,8 @@ def lsd_fft(pair: Pair) -> float:
 
 def _centred_power(samples: Samples) -> Iterator[Samples]:
     """Blocks of `torch.stft` power: frames centred on each hop, the signal mirrored at its ends."""
-    for some in chunks(len(samples) // _HOP + 1, 1024):
-        # One sample more than the frames need, since a mirror leaves out the sample at its edge.
-        start, stop = some.start * _HOP - _N_FFT // 2 - 1, (some.stop - 1) * _HOP + _N_FFT // 2
-        beyond = (max(-start, 0), max(stop - len(samples), 0))
-        padded = np.pad(samples[max(start, 0) : stop], beyond, mode="reflect")[1:]
-        yield from power_blocks(frames(padded, _N_FFT, _HOP), hann(_N_FFT, periodic=True), _N_FFT)
+    for rows in centred_frames(samples, _N_FFT, _HOP, "reflect"):
+        yield from power_blocks(rows, hann(_N_FFT, periodic=True), _N_FFT)
 
 
 def mcd(pair: Pair) -> float:

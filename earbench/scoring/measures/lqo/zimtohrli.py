@@ -1,0 +1,41 @@
+"""Google's Zimtohrli, on the MOS scale that its own package maps it to."""
+
+from earbench.audio.arrays import Samples
+from earbench.scoring.measure import Measure, Outcome, Requirement
+from earbench.scoring.measures.lqo.pieces import whole_or_in_pieces
+from earbench.scoring.pair import Pair
+
+_RATE = 48_000
+
+
+def _zimtohrli(pair: Pair) -> float | Outcome:
+    return whole_or_in_pieces(pair, _RATE, _mos, worst=1)
+
+
+def _mos(reference: Samples, degraded: Samples) -> float:
+    import zimtohrli
+
+    return float(zimtohrli.mos_from_signals(reference, degraded))
+
+
+MEASURES = (
+    Measure(
+        name="zimtohrli",
+        title="Zimtohrli",
+        family="mos",
+        compute=_zimtohrli,
+        unit="MOS",
+        range=(1, 5),
+        usual_range=(1, 5),
+        higher_is_better=True,
+        worst=None,
+        working_rate=_RATE,
+        ignores_polarity=True,
+        mos_scale=True,
+        default=False,
+        headline=True,
+        requirement=Requirement.extra("zimtohrli", "zimtohrli"),
+        source="Google's Zimtohrli 0.2",
+        weakness="Made for differences that are just noticeable, so it spreads poor speech little.",
+    ),
+)
