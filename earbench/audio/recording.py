@@ -117,6 +117,15 @@ class Recording:
     def _channels(self) -> tuple["Recording", ...]:
         return tuple(Recording(row, self.rate, self.name) for row in self.audio)
 
+    def frames_between(self, start_s: float, stop_s: float) -> range:
+        """Those that it has between two times."""
+        length = self.audio.shape[-1]
+        return range(*(min(max(round(time * self.rate), 0), length) for time in (start_s, stop_s)))
+
+    def excerpt(self, kept: range) -> "Recording":
+        """These frames of it, as a view."""
+        return Recording(self.audio[..., kept.start : kept.stop], self.rate, self.name)
+
     @cached_property
     def silent(self) -> bool:
         return all(is_silent(channel.samples) for channel in self.channels)
@@ -168,7 +177,6 @@ class RecordingBuilder:
             self._mixed = True
         else:
             rows = block.T
-            self._mixed = True
             if len(self._rows) == 1:
                 self._keep_every_channel()
         self._rows[:, self.filled : self.filled + len(block)] = rows
@@ -195,10 +203,7 @@ class RecordingBuilder:
 
     def _warnings(self) -> Iterator[str]:
         if self._mixed:
-            yield (
-                f"has {self._info.channels} channels that differ, and they were mixed to mono. "
-                "Set `channel` to score one of them."
-            )
+            yield f"has {self._info.channels} channels that differ, and they were mixed to mono."
         if self._peak > _NOTABLE_PEAK:
             yield (
                 f"peaks {20 * math.log10(self._peak):.1f} dB above full scale. "

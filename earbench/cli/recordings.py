@@ -23,8 +23,10 @@ def read_with_warnings(
     from earbench.scoring.records import parse_options
 
     layout = {"raw_rate": rate, "raw_encoding": encoding, "raw_byte_order": byte_order}
-    raw = None if rate is None else parse_options(layout).raw_format
-    recording = read_recording(path, name=str(path), raw=raw, channel=channel)
+    raw = None if rate is None else parse_options(layout).raw_format_of("reference")
+    recording = read_recording(
+        path, name=str(path), raw=raw, channel="mix" if channel is None else channel
+    )
     for warning in recording.warnings:
         typer.echo(f"warning: {path} {warning}", err=True)
     return recording

@@ -94,7 +94,9 @@ class Experiment:
     def _batches(self, warn: Callable[[str], object]) -> Iterator[Batch]:
         batch: Batch = {}
         for source in self.sources:
-            recording = read_recording(source.path, name=str(source.path), raw=self.plan.raw)
+            recording = read_recording(
+                source.path, name=str(source.path), raw=self.plan.raw, channel="mix"
+            )
             for warning in recording.warnings:
                 # The sentences after the first are advice on scoring.
                 warn(f"{source.path} {warning.partition('. ')[0].rstrip('.')}.")

@@ -35,6 +35,7 @@ def score(
     Each may be a path, a file's bytes, an open binary file, or an array or tensor at `sample_rate`
     (the degraded one at `degraded_rate`, if that differs). Pass an earlier `result.pair.reference`
     as the reference to reuse its analyses. With no `measures`, the default panel is computed.
+    Each channel, or row of a batch, is scored, and a value is their mean.
     `options` are the fields of `Options`, such as `align=False` or `transcript="..."`.
 
     >>> score("clean.wav", "coded.wav", measures=["stoi"]).scores["stoi"].value  # doctest: +SKIP
@@ -42,6 +43,8 @@ def score(
     for rate in (sample_rate, degraded_rate):
         if rate is not None and not (isinstance(rate, Real) and rate % 1 == 0):
             raise InputError(f"A sample rate must be a whole number of hertz, not {rate!r}.")
+    if degraded_rate and options.get("raw_rate"):
+        options.setdefault("degraded_raw_rate", int(degraded_rate))
     chosen = parse_options(options)
     return evaluate(
         load_audio(reference, "reference", chosen, rate=sample_rate, limits=limits),

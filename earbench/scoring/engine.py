@@ -13,16 +13,22 @@ from earbench.audio.recording import Recording
 from earbench.errors import EarbenchError
 from earbench.scoring.catalogue import catalogue, resolve_measures
 from earbench.scoring.diagnostics import diagnose
+from earbench.scoring.events import Event
 from earbench.scoring.measure import Measure, MeasureError, Outcome
+from earbench.scoring.merging import merge_scores
 from earbench.scoring.pair import Pair
-from earbench.scoring.records import Diagnostics, Options, Report, Score, build_report
+from earbench.scoring.parts import Parts
+from earbench.scoring.records import Diagnostics, Options, Report, Score, build_report, events_of
 from earbench.scoring.warnings import pair_warnings
 
 logger = logging.getLogger(__name__)
 
 
 class Observer(Protocol):
-    """Told of each measure, so that a supervisor knows which one a crash or a hang belongs to."""
+    """Told of each measure, so that a supervisor knows which one a crash or a hang belongs to.
+
+    A measure is started once for each channel and play, and finished once.
+    """
 
     def started(self, name: str) -> None: ...
 
@@ -34,16 +40,25 @@ class Result:
     """A pair's scores. Its diagnostics are worked out when they are first read."""
 
     scores: dict[str, Score]
-    pair: Pair = field(repr=False)
+    parts: Parts = field(repr=False)
+
+    @property
+    def pair(self) -> Pair:
+        """The recordings as they were given. Measures see `parts`."""
+        return self.parts.pair
+
+    @property
+    def events(self) -> list[Event] | None:
+        return events_of(self.scores)[0]
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return diagnose(self.pair)
+        return diagnose(self.parts)
 
     @property
     def pair_warnings(self) -> list[str]:
         """The warnings that hold whichever measures are asked for."""
-        return pair_warnings(self.pair, self.diagnostics)
+        return pair_warnings(self.parts, self.diagnostics)
 
     @property
     def warnings(self) -> list[str]:
@@ -63,7 +78,8 @@ def evaluate(
 ) -> Result:
     """Score a pair. `measures=None` is the default panel; an empty list gives diagnostics alone.
 
-    Only a silent reference or an unknown name raises. A measure that fails has a null score.
+    A silent reference, an unknown name and channels that cannot be paired raise. A measure that
+    fails has a null score.
     """
     pair = Pair(reference, degraded, options)
     names = (
@@ -71,15 +87,21 @@ def evaluate(
         if measures in ([], ())
         else resolve_measures(measures, reference_rate=pair.rate, options=pair.options)
     )
+    parts = Parts(pair)
+    by_part: dict[str, list[Score]] = {name: [] for name in names}
     scores = {}
     # With the whole-band measures first, a long pair is never held at every rate at once.
-    for name in sorted(names, key=lambda name: catalogue()[name].working_rate is not None):
-        if observer:
-            observer.started(name)
-        scores[name] = _score(catalogue()[name], pair)
-        if observer:
-            observer.finished(name, scores[name])
-    return Result({name: scores[name] for name in names}, pair)
+    ordered = sorted(names, key=lambda name: catalogue()[name].working_rate is not None)
+    for part in parts.in_turn():
+        for name in ordered:
+            if observer:
+                observer.started(name)
+            by_part[name].append(_score(catalogue()[name], part.pair))
+            if part is parts.all[-1]:
+                scores[name] = merge_scores(parts, by_part[name])
+                if observer:
+                    observer.finished(name, scores[name])
+    return Result({name: scores[name] for name in names}, parts)
 
 
 def _score(measure: Measure, pair: Pair) -> Score:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from earbench.audio.alignment import Delay, Sketch, compensate, find_delay, sketch
+from earbench.audio.alignment.steady import Steadied, steadied
 from earbench.audio.arrays import Samples
 from earbench.audio.framing import excerpt
 from earbench.audio.recording import Recording
@@ -20,7 +21,7 @@ MARGIN_S = 0.5
 
 
 class Pair:
-    """What a measure is a function of.
+    """What a measure is a function of: one channel of the reference, and one play of it.
 
     An analysis is a module-level function `analysis(samples, rate, *args)` with hashable `args`.
     Those of the reference are kept on its `Recording`, for all of its degraded files. Treat the
@@ -35,6 +36,7 @@ class Pair:
         self.degraded = degraded
         self.options = options or Options()
         self._analyses: dict[Hashable, Any] = {}
+        self._margins: tuple[Samples, Samples] | None = None
 
     @property
     def rate(self) -> int:
@@ -52,21 +54,25 @@ class Pair:
         return _at_rate(self.reference, rate), self.once(Pair._aligned_degraded, rate)
 
     def unshifted(self, rate: int) -> tuple[Samples, Samples]:
+        """Both signals at `rate`, with any drift taken out and `delay` left in."""
+        degraded = resample(self._steadied.samples, self.degraded.rate, rate)
+        return _at_rate(self.reference, rate), degraded
+
+    def as_recorded(self, rate: int) -> tuple[Samples, Samples]:
         """Both signals, only resampled, for the measures that align for themselves."""
         degraded = resample(self.degraded.samples, self.degraded.rate, rate)
         return _at_rate(self.reference, rate), degraded
 
     def margins(self, rate: int) -> tuple[Samples, Samples]:
         """Up to `MARGIN_S` of the degraded signal just before the reference, and just after."""
-        spans, own_rate = self.delay.spans, self.degraded.rate
-        start = round(spans[0].delay_s * own_rate)
-        stop = round((self.reference.seconds + spans[-1].delay_s) * own_rate)
+        own_rate, samples = self.degraded.rate, self.degraded.samples
+        start, stop = (round(time * own_rate) for time in self.extent_s)
         reach = 0 if self.delay.method == "not_found" else round(MARGIN_S * own_rate)
-        before, after = (
-            resample(self.degraded.samples[max(first, 0) : max(last, 0)], own_rate, rate)
+        before, after = self._margins or (
+            samples[max(first, 0) : max(last, 0)]
             for first, last in ((start - reach, start), (stop, stop + reach))
         )
-        return before, after
+        return resample(before, own_rate, rate), resample(after, own_rate, rate)
 
     def of_reference(self, analysis: Callable[..., T], rate: int, *args: Hashable) -> T:
         return _remember(
@@ -90,22 +96,37 @@ class Pair:
         """`function(pair, *args)`, for work on both signals that several measures share."""
         return _remember(self._analyses, (function, args), lambda: function(self, *args))
 
-    @cached_property
+    @property
+    def reference_sketch(self) -> Sketch:
+        return self.of_reference(sketch, self.rate)
+
+    @property
+    def recorded_sketch(self) -> Sketch:
+        return self.once(Pair._sketch_of_recorded)
+
+    @property
     def sketches(self) -> tuple[Sketch, Sketch]:
-        """The telephone band of both signals, not yet aligned."""
-        ours = self.of_reference(sketch, self.rate)
-        return ours, sketch(self.degraded.samples, self.degraded.rate)
+        """The telephone band of both signals, with any drift taken out and `delay` left in."""
+        if not self.drift:
+            return self.reference_sketch, self.recorded_sketch
+        return self.reference_sketch, sketch(self._steadied.samples, self.degraded.rate)
 
     @cached_property
-    def found_delay(self) -> Delay:
-        """What the search finds, whether or not the options let it be compensated."""
+    def search(self) -> Delay:
+        """What the search finds in the degraded signal as it was recorded."""
         if self.degraded.silent:
             return Delay.constant(0.0, "not_found")
         return find_delay(
-            *self.sketches,
+            self.reference_sketch,
+            self.recorded_sketch,
             _at_rate(self.reference, self.degraded.rate),
             self.degraded.samples,
         )
+
+    @property
+    def found_delay(self) -> Delay:
+        """What the search finds, whether or not the options let it be compensated."""
+        return self._steadied.delay if self._is_searched else self.search
 
     @cached_property
     def delay(self) -> Delay:
@@ -114,11 +135,56 @@ class Pair:
             return Delay.constant(self.options.delay_ms / 1000, "declared")
         return self.found_delay if self.options.align else Delay.constant(0.0, "off")
 
+    @property
+    def drift(self) -> float:
+        """The drift that is resampled away, in seconds a second."""
+        return self._steadied.drift
+
+    @property
+    def extent_s(self) -> tuple[float, float]:
+        """Where the reference starts and ends in the degraded recording, or beyond it."""
+        start, stop = self.delay.extent_s(self.reference.seconds)
+        return (1 + self.drift) * start, (1 + self.drift) * stop
+
+    def cut(self, before: range, kept: range, after: range, delay: Delay) -> "Pair":
+        """The pair with only the `kept` frames of the degraded recording, which `delay` is of."""
+        cut = Pair(self.reference, self.degraded.excerpt(kept), self.options)
+        cut._margins = self.degraded.excerpt(before).samples, self.degraded.excerpt(after).samples
+        within = delay.later_by(-kept.start / self.degraded.rate)
+        if delay.method == "declared":
+            cut.delay = within
+        else:
+            cut.search = within
+        return cut
+
+    def forget(self) -> None:
+        """Free the memory that its analyses hold. The delay is kept."""
+        self._analyses.clear()
+
+    @property
+    def _is_searched(self) -> bool:
+        return self.options.align and self.options.delay_ms is None
+
+    @cached_property
+    def _steadied(self) -> Steadied:
+        degraded = self.degraded
+        if not self._is_searched:
+            return Steadied(degraded.samples, self.delay)
+        recorded = Steadied(degraded.samples, self.search)
+        if not self.search.drift:
+            return recorded
+        ours = _at_rate(self.reference, degraded.rate)
+        return steadied(self.reference_sketch, ours, recorded, degraded.rate, degraded.offset)
+
+    def _sketch_of_recorded(self) -> Sketch:
+        return sketch(self.degraded.samples, self.degraded.rate)
+
     def _aligned_degraded(self, rate: int) -> Samples:
         # Shift first, at the rate of the file, where a whole-sample delay is undone exactly.
         own_rate, length = self.degraded.rate, len(_at_rate(self.reference, rate))
         if rate == own_rate:
-            return compensate(self.degraded.samples, rate, self.delay, length, self.degraded.offset)
+            samples = self._steadied.samples
+            return compensate(samples, rate, self.delay, length, self.degraded.offset)
         shifted = self.aligned(own_rate)[1]
         if rate < own_rate:
             # The engine runs the whole-band measures first, so the largest copy has done its work.

@@ -19,10 +19,13 @@ from pydantic import (
 
 from earbench.audio.raw import ByteOrder, RawEncoding, RawFormat
 from earbench.errors import InputError, explain_faults
+from earbench.scoring.events import Event, events_in
 
-# Raise this when decoding, alignment or the diagnostics change what they give. Past 1 it becomes
-# part of every score's version, so that scores from before and after are not compared.
+# Raise this when decoding, alignment or the diagnostics change what they give for every pair. Past
+# 1 it becomes part of every score's version, so that scores from before and after are not compared.
 ANALYSIS_VERSION = "1"
+# Raise this when they change for some pairs, so that nothing is reused from the cache.
+_CACHE_VERSION = 2
 
 ENVIRONMENT_FAILURES = frozenset(
     {"unavailable", "timeout", "licence", "crashed", "out_of_memory", "internal_error"}
@@ -34,7 +37,8 @@ Polarity = Literal["normal", "inverted", "unknown"]
 Side = Literal["reference", "degraded"]
 
 _RAW_OPTIONS = ("raw_rate", "raw_encoding", "raw_byte_order")
-_PAIR_OPTIONS = {"align", "delay_ms", "channel", *_RAW_OPTIONS}
+_DEGRADED_RAW_OPTIONS = tuple(f"degraded_{name}" for name in _RAW_OPTIONS)
+_PAIR_OPTIONS = {"align", "delay_ms", "channel", *_RAW_OPTIONS, *_DEGRADED_RAW_OPTIONS}
 
 
 class Record(BaseModel):
@@ -66,6 +70,15 @@ class Options(Record):
 
     raw_byte_order: ByteOrder | None = None
     """The byte order of a file that has no header, unless its samples are single bytes."""
+
+    degraded_raw_rate: int | None = Field(default=None, ge=4_000, le=192_000)
+    """In place of `raw_rate`, for the degraded file."""
+
+    degraded_raw_encoding: RawEncoding | None = None
+    """In place of `raw_encoding`, for the degraded file."""
+
+    degraded_raw_byte_order: ByteOrder | None = None
+    """In place of `raw_byte_order`, for the degraded file."""
 
     lp_band: str | None = Field(default=None, pattern=r"^[0-9]{1,5}-[0-9]{1,5}$")
     """The band of `lsd` and `cosh` in Hz, such as 300-3400. Unset, it is the whole band."""
@@ -120,12 +133,14 @@ class Options(Record):
         rate, encoding, byte_order = self._raw_fields(side)
         return RawFormat(rate, encoding, byte_order or "little") if rate and encoding else None
 
-    @property
-    def raw_format(self) -> RawFormat | None:
-        return self.raw_format_of("reference")
-
     def _raw_fields(self, side: Side) -> tuple[int | None, RawEncoding | None, ByteOrder | None]:
-        return self.raw_rate, self.raw_encoding, self.raw_byte_order
+        if side == "reference":
+            return self.raw_rate, self.raw_encoding, self.raw_byte_order
+        return (
+            self.degraded_raw_rate or self.raw_rate,
+            self.degraded_raw_encoding or self.raw_encoding,
+            self.degraded_raw_byte_order or self.raw_byte_order,
+        )
 
 
 def parse_options(given: Mapping[str, Any]) -> Options:
@@ -170,8 +185,22 @@ class DelayChange(Record):
     jump_ms: float
 
 
-class Diagnostics(Record):
-    """What happened to the signal, whether or not a measure hears it."""
+class OutsideSound(Record):
+    """Sound that lies before, between or after the plays of the reference."""
+
+    start_s: float
+    """On the degraded file's clock."""
+
+    end_s: float
+
+    level_db: float
+    """In dBov."""
+
+    channel: int = 0
+
+
+class SignalDiagnostics(Record):
+    """What can be said of one channel and one play."""
 
     delay_ms: float
     """The delay compensated for most of the speech. Positive if the degraded file lags."""
@@ -182,6 +211,9 @@ class Diagnostics(Record):
     """How alike the envelopes are at the delay that the search found, 0 to 1."""
 
     delay_changes: tuple[DelayChange, ...] = ()
+
+    drift_ppm: float | None = None
+    """How fast the delay grows steadily, in parts per million. Null if no alignment was found."""
 
     reference_level_db: float | None
     """Active speech level (P.56) in dBov."""
@@ -209,10 +241,61 @@ class Diagnostics(Record):
     silent: bool
     """Whether the degraded file is silent."""
 
+
+class PartDiagnostics(SignalDiagnostics):
+    channel: int
+    play: int
+
+
+class Diagnostics(SignalDiagnostics):
+    """What happened to the signal, whether or not a measure hears it.
+
+    Of several channels or plays it gives the worst. Release 0.1.0 stored none of the fields that
+    have a default, which are then null.
+    """
+
     reference_rate: int
     degraded_rate: int
     reference_seconds: float
     degraded_seconds: float
+
+    reference_channels: int | None = None
+    degraded_channels: int | None = None
+
+    silent_channels: int | None = None
+    """How many channels are silent though the reference's has sound."""
+
+    inverted_channels: int | None = None
+
+    leakage_db: float | None = None
+    """The loudest channel that the reference leaves silent, against the others. -60 for none."""
+
+    channel_level_change_db: float | None = None
+    """The change in a channel's level against the first channel's, within 60 dB of it."""
+
+    channel_delay_change_ms: float | None = None
+    """A channel's delay less the first channel's. Null if either was not found."""
+
+    channel_correlation_change: float | None = None
+    """The change in a channel's correlation with the first, from -2 to 2."""
+
+    plays: int | None = None
+    """How often the reference occurs."""
+
+    outside_seconds: float | None = None
+    """For how long there is sound outside the reference."""
+
+    outside_sound_db: float | None = None
+    """The loudest of it, against the speech. -35 for none."""
+
+    edge_sound_db: float | None = None
+    """The same, within half a second of the reference."""
+
+    outside_sounds: tuple[OutsideSound, ...] = ()
+    """The ten loudest, in order of time."""
+
+    parts: tuple[PartDiagnostics, ...] = ()
+    """Each channel's and play's own, if there are several."""
 
 
 class Report(Record):
@@ -221,6 +304,12 @@ class Report(Record):
     scores: dict[str, Score]
     diagnostics: Diagnostics
     warnings: list[str]
+
+    events: list[Event] | None = None
+    """The worst faults that have a place in time. Null unless `quality` was asked for."""
+
+    more_events: int = 0
+    """How many more there are."""
 
 
 def build_report(
@@ -232,9 +321,19 @@ def build_report(
         for warning in score.warnings:
             warned.setdefault(warning, []).append(name)
     from_measures = [f"{', '.join(names)}: {warning}" for warning, names in warned.items()]
+    events, more_events = events_of(scores)
     return Report(
-        scores=dict(scores), diagnostics=diagnostics, warnings=[*pair_warnings, *from_measures]
+        scores=dict(scores),
+        diagnostics=diagnostics,
+        warnings=[*pair_warnings, *from_measures],
+        events=events,
+        more_events=more_events,
     )
+
+
+def events_of(scores: Mapping[str, Score]) -> tuple[list[Event] | None, int]:
+    """The events that `quality` listed, and how many it left off."""
+    return events_in(scores["quality"].details) if "quality" in scores else (None, 0)
 
 
 def digest_of(*parts: JsonValue) -> str:
@@ -243,4 +342,4 @@ def digest_of(*parts: JsonValue) -> str:
 
 def pair_digest(options: Options) -> str:
     """A digest of all but the audio that decides a pair's alignment, diagnostics and warnings."""
-    return digest_of(ANALYSIS_VERSION, options.model_dump(include=_PAIR_OPTIONS))
+    return digest_of(ANALYSIS_VERSION, _CACHE_VERSION, options.model_dump(include=_PAIR_OPTIONS))

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
+import soxr
 import typer
 from typer.testing import CliRunner
 
@@ -71,3 +73,26 @@ def test_measures_lists_the_catalogue():
 def test_the_manuals_tables_are_the_catalogues():
     manual = (Path(__file__).parents[2] / "docs/measures.md").read_text()
     assert run("measures", "--markdown") in manual, "paste in `earbench measures --markdown`"
+
+
+def test_each_headerless_file_has_its_own_format(cli, speech, tmp_path):
+    wide, narrow = tmp_path / "wide.raw", tmp_path / "narrow.raw"
+    (speech * 32767).astype("<i2").tofile(wide)
+    soxr.resample(speech, 16000, 8000).astype(">f4").tofile(narrow)
+    flags = (
+        "--raw-rate 16000 --raw-encoding pcm16 --raw-byte-order little --degraded-raw-rate 8000 "
+        "--degraded-raw-encoding float32 --degraded-raw-byte-order big --measures stoi --json"
+    )
+    report = json.loads(cli("score", wide, narrow, *flags.split()).out)
+    assert report["diagnostics"]["degraded_rate"] == 8000
+    assert report["scores"]["stoi"]["value"] > 0.99
+
+
+@pytest.mark.parametrize(("flags", "snr"), [([], 53.01), (["0"], 100), (["mix"], 12.04)])
+def test_channels_are_each_scored_picked_or_mixed(cli, speech, tmp_path, flags, snr):
+    files = tmp_path / "mono.wav", tmp_path / "stereo.wav"
+    soundfile.write(files[0], speech, 16000, "FLOAT")
+    soundfile.write(files[1], speech[:, None] * [1, 0.5], 16000, "FLOAT")
+    channel = [f"--channel={each}" for each in flags]
+    report = json.loads(cli("score", *files, "--measures=snr", "--json", *channel).out)
+    assert report["scores"]["snr"]["value"] == pytest.approx(snr, abs=0.01)

@@ -151,5 +151,5 @@ def test_a_delay_left_in_is_warned_of(speech):
 
 
 def test_mixed_channels_are_warned_of_by_role(speech):
-    _, warnings = examine(speech, np.stack([speech, speech / 2]))
+    _, warnings = examine(speech, np.stack([speech, speech / 2]), channel="mix")
     assert warnings.startswith("The degraded file has 2 channels that differ")

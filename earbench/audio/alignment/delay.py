@@ -40,6 +40,9 @@ class Delay:
     inverted: bool | None = None
     """Known only where the waveform survives."""
 
+    drift: float = 0.0
+    """The steady growth that the lags suggest, in seconds a second. Spans follow it in steps."""
+
     @classmethod
     def constant(cls, seconds: float, method: Method, confidence: float = 0.0) -> "Delay":
         return cls((Span(0.0, math.inf, seconds),), seconds, method, confidence)
@@ -47,6 +50,13 @@ class Delay:
     def map(self, change: Callable[[float], float]) -> "Delay":
         spans = tuple(replace(span, delay_s=change(span.delay_s)) for span in self.spans)
         return replace(self, spans=spans, main_s=change(self.main_s))
+
+    def later_by(self, seconds: float) -> "Delay":
+        return self.map(lambda delay_s: delay_s + seconds)
+
+    def extent_s(self, seconds: float) -> tuple[float, float]:
+        """Where a reference of this length starts and ends in the degraded signal, or beyond it."""
+        return self.spans[0].delay_s, seconds + self.spans[-1].delay_s
 
     def at(self, time_s: float) -> float:
         """The delay at a moment of the reference."""
@@ -65,11 +75,11 @@ def compensate(
         shifted += np.float32(offset)
         return shifted
     if len(delay.spans) == 1:
-        return _advanced(degraded, 0, length, delay.main_s * rate)
+        return advanced(degraded, 0, length, delay.main_s * rate)
     aligned = np.zeros(length, np.float32)
     for span in delay.spans:
         start, stop = (round(min(time * rate, length)) for time in (span.start_s, span.stop_s))
-        aligned[start:stop] = _advanced(degraded, start, stop, span.delay_s * rate)
+        aligned[start:stop] = advanced(degraded, start, stop, span.delay_s * rate)
     return aligned
 
 
@@ -81,7 +91,7 @@ def interpolator(offsets: Floats, half_taps: int) -> Floats:
     return weights
 
 
-def _advanced(samples: Samples, start: int, stop: int, lag: float) -> Samples:
+def advanced(samples: Samples, start: int, stop: int, lag: float) -> Samples:
     """The signal at `start + lag`, `start + lag + 1` and so on."""
     whole = round(lag)
     if abs(lag - whole) < _SMALLEST_FRACTION:

@@ -17,7 +17,8 @@ RATE = 8_000
 HOP = 32
 FRAME_RATE = RATE // HOP
 BLOCK_FRAMES = 25
-REACH_FRAMES = round(2.5 * FRAME_RATE)
+REACH_S = 2.5
+REACH_FRAMES = round(REACH_S * FRAME_RATE)
 
 _WINDOW = 128
 _BANDS = 12
@@ -88,9 +89,9 @@ def block_likeness(reference: Sketch, degraded: Sketch) -> tuple[Samples, Floats
     """
     count, lags = -(-len(reference.levels) // BLOCK_FRAMES), 2 * REACH_FRAMES + 1
     length = count * BLOCK_FRAMES
-    ours = excerpt(_movement(reference).T, 0, length).reshape(count, BLOCK_FRAMES, _BANDS)
+    ours = excerpt(movement(reference).T, 0, length).reshape(count, BLOCK_FRAMES, _BANDS)
     theirs = np.ascontiguousarray(
-        excerpt(_movement(degraded).T, -REACH_FRAMES, length + REACH_FRAMES).T
+        excerpt(movement(degraded).T, -REACH_FRAMES, length + REACH_FRAMES).T
     )
 
     our_energy = np.einsum("bfk,bfk->b", ours, ours)
@@ -117,15 +118,21 @@ def block_likeness(reference: Sketch, degraded: Sketch) -> tuple[Samples, Floats
 
 def likeliest_lag(reference: Sketch, degraded: Sketch) -> int:
     """The lag in frames, however large, at which the whole sketches are most alike."""
-    size = 1 << (len(reference.levels) + len(degraded.levels)).bit_length()
+    correlation = whole_correlation(movement(reference), movement(degraded))
+    lag = int(correlation.argmax())
+    return lag if lag < len(degraded.levels) else lag - len(correlation)
+
+
+def whole_correlation(ours: Floats, theirs: Floats) -> Floats:
+    """Of two (bands, frames) at every lag, with the negative lags at the end."""
+    size = 1 << (ours.shape[1] + theirs.shape[1]).bit_length()
     cross = np.zeros(size // 2 + 1, np.complex128)
-    for ours, theirs in zip(_movement(reference), _movement(degraded), strict=True):
-        cross += np.fft.rfft(ours, size).conj() * np.fft.rfft(theirs, size)
-    lag = int(np.fft.irfft(cross).argmax())
-    return lag if lag < len(degraded.levels) else lag - size
+    for our, their in zip(ours, theirs, strict=True):
+        cross += np.fft.rfft(our, size).conj() * np.fft.rfft(their, size)
+    return np.fft.irfft(cross)
 
 
-def _movement(of: Sketch) -> Floats:
+def movement(of: Sketch) -> Floats:
     """(bands, frames) of level less its trend."""
     detrend = np.full(_TREND_FRAMES, -1 / _TREND_FRAMES)
     detrend[_TREND_FRAMES // 2] += 1

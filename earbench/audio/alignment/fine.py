@@ -1,9 +1,11 @@
 """Whether the waveform survives, and if so its lag and polarity, near the envelopes' lags."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from earbench.audio.alignment.drift import peak_columns, steady_drift
 from earbench.audio.alignment.envelope import HOP, REACH_FRAMES, Sketch
 from earbench.audio.alignment.path import Stretch, best_stretches
 from earbench.audio.alignment.waveform import BLOCK, OVERSAMPLING, REACH, block_coherence
@@ -20,6 +22,9 @@ _CERTAIN = 9.0
 # Polarity is reported only for a firm match that is much better one way up than the other.
 _FIRM = 0.25
 _CLEARLY_BETTER = 1.5
+# In samples of the sketch. A smaller drift leaves an error about 50 dB under the speech.
+_SMALLEST_DRIFT = 0.02
+_DRIFT_SCATTER = 1.0
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class WaveformFit:
     """Whether it proves the signals related, even where noise has drowned the envelopes."""
 
     inverted: bool | None = None
+    drift: float = 0.0
 
 
 def fit_waveforms(
@@ -60,10 +66,12 @@ def fit_waveforms(
     weight = max(float(weights.sum()), 1e-6)
 
     upright, inverted = np.sum([_peaks(coherence) for coherence in coherences], axis=0)
+    # A drift smears the totals below, so it is sought even if they show no waveform.
+    drift = _drift(coherences if upright >= inverted else [-each for each in coherences], lags)
     if max(upright, inverted) < _PLAIN * weight:
         upright, inverted = _peaks(totals)
         if max(upright, inverted) < max(_MODEST * weight, _SIGNIFICANT * chance.sum()):
-            return WaveformFit([])
+            return WaveformFit([], drift=drift)
     sign, peak = (1, upright) if upright >= inverted else (-1, inverted)
     sure = bool(peak >= max(_FIRM * weight, _CLEARLY_BETTER * min(upright, inverted)))
 
@@ -76,7 +84,19 @@ def fit_waveforms(
         for match in _follow(stretches[index], lags[index], sign * coherences[index], weights)
     ]
     certain = sure or bool(peak >= _CERTAIN * chance.sum())
-    return WaveformFit(_joined(matches), sign, certain, sign < 0 if sure else None)
+    return WaveformFit(_joined(matches), sign, certain, sign < 0 if sure else None, drift)
+
+
+def _drift(coherences: Sequence[Floats], lags: list[int]) -> float:
+    """From the peaks of the blocks that have a firm one. The stretches cover every block."""
+    peaks = [peak_columns(coherence) for coherence in coherences]
+    found = np.concatenate(
+        [lag + columns / OVERSAMPLING for lag, (columns, _) in zip(lags, peaks, strict=True)]
+    )
+    firm = np.flatnonzero(np.concatenate([heights for _, heights in peaks]) > _FIRM)
+    return steady_drift(
+        firm * float(BLOCK), found[firm], scatter=_DRIFT_SCATTER, smallest=_SMALLEST_DRIFT
+    )
 
 
 def _peaks(rows: Floats) -> tuple[float, float]:

@@ -18,7 +18,9 @@ import numpy as np
 
 from earbench.audio.alignment.coarse import audible_in_both, envelope_stretches
 from earbench.audio.alignment.delay import Delay, Method, Span
+from earbench.audio.alignment.drift import peak_columns, steady_drift
 from earbench.audio.alignment.envelope import (
+    BLOCK_FRAMES,
     HOP,
     RATE,
     REACH_FRAMES,
@@ -41,6 +43,9 @@ _FAR_ADVANTAGE = 1.5
 _CUT_REACH = 2 * RATE
 # Skipped audio is a pause, and need not be left as a hole, if it is 20 dB under the mean power.
 _PAUSE = 0.01
+_DRIFT_BLOCKS = 5
+_DRIFT_REACH_FRAMES = 6
+_FIRM_LIKENESS = 0.25
 
 
 def find_delay(
@@ -91,7 +96,22 @@ def _search(
         spans.append(Span(*times, lag / rate))
 
     main = spans[int(np.argmax([match.weight for match in matches]))]
-    return Delay(tuple(spans), main.delay_s, method, confidence, fit.inverted)
+    drift = fit.drift if fit.drift or fit.matches else _envelope_drift(stretches, likeness)
+    return Delay(tuple(spans), main.delay_s, method, confidence, fit.inverted, drift)
+
+
+def _envelope_drift(stretches: list[Stretch], likeness: Floats) -> float:
+    """From where the envelopes of each half second peak, near the lag of its stretch."""
+    times, lags = [], []
+    for stretch in stretches:
+        first = max(stretch.column - _DRIFT_REACH_FRAMES, 0)
+        near = likeness[stretch.blocks, first : stretch.column + _DRIFT_REACH_FRAMES + 1]
+        starts = np.arange(0, len(near), _DRIFT_BLOCKS)
+        columns, heights = peak_columns(np.add.reduceat(near, starts))
+        firm = heights > _FIRM_LIKENESS * _DRIFT_BLOCKS
+        times.append((stretch.start + starts[firm]) * float(BLOCK_FRAMES))
+        lags.append(first + columns[firm])
+    return steady_drift(np.concatenate(times), np.concatenate(lags), scatter=1, smallest=1)
 
 
 def _interpolated(stretch: Stretch, likeness: Floats, weights: Floats) -> Match:

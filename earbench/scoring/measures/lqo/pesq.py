@@ -1,7 +1,7 @@
 """PESQ (ITU-T P.862), through the `pesq` distribution, and the composites that build on it.
 
-The library aligns for itself, so it gets the audio resampled and otherwise untouched. A pair too
-long for it is scored in pieces, whose raw scores are averaged by their share of the speech.
+The library aligns for itself, so it gets the judged stretch resampled and otherwise untouched. A
+pair too long for it is scored in pieces, whose raw scores are averaged by their share of speech.
 """
 
 import importlib
@@ -75,23 +75,21 @@ def _raw(pair: Pair) -> Outcome:
 
 def _whole_or_in_pieces(pair: Pair, mode: _Mode, library: str) -> Outcome:
     rate = pair.speech_rate
-    reference, degraded = pair.unshifted(rate)
-    if min(len(reference), len(degraded)) < _SHORTEST_S * rate:
+    if min(pair.reference.seconds, pair.degraded.seconds) < _SHORTEST_S:
         raise MeasureError(f"PESQ needs {_SHORTEST_S} s of audio in each file.", code="too_short")
     if pair.degraded.seconds > NEVER_SAFE_S or not pair.of_reference(
         fits, rate, library, mode.name
     ):
-        return _in_pieces(pair, mode, library, reference, degraded)
-    value = _call(library, mode, rate, reference, degraded)
+        return _in_pieces(pair, mode, library)
+    value = _call(library, mode, rate, *pair.as_recorded(rate))
     if value is None:
         raise _no_speech()
     return Outcome(value)
 
 
-def _in_pieces(
-    pair: Pair, mode: _Mode, library: str, reference: Samples, degraded: Samples
-) -> Outcome:
+def _in_pieces(pair: Pair, mode: _Mode, library: str) -> Outcome:
     rate = pair.speech_rate
+    reference, degraded = pair.unshifted(rate)
     # Both files must be cut at the same pause, even if alignment is off for the other measures.
     delay = pair.found_delay if pair.delay.method == "off" else pair.delay
     scores, shares = [], []

@@ -20,7 +20,7 @@ def whole_or_in_pieces(
 ) -> float | Outcome:
     """What a model that aligns for itself makes of the pair at `rate`."""
     if max(pair.reference.seconds, pair.degraded.seconds) <= LONGEST_WHOLE_S:
-        return model(*pair.unshifted(rate))
+        return model(*pair.as_recorded(rate))
     return mean_of_pieces(
         (worst if is_silent(theirs) else model(ours, theirs), share)
         for ours, theirs, share in _paired_pieces(pair, rate)

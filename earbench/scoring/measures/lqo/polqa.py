@@ -63,7 +63,7 @@ def _variant(_: Options) -> dict[str, str]:
 
 
 def _polqa(mode: str, rate: int, pair: Pair) -> Outcome:
-    signals = pair.unshifted(rate)
+    signals = pair.as_recorded(rate)
     with tempfile.TemporaryDirectory(prefix="earbench-polqa-") as folder:
         reference, degraded = Path(folder, "reference.wav"), Path(folder, "degraded.wav")
         # POLQA hears level, so both files are scaled alike, and only to avoid clipping them.

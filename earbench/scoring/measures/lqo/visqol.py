@@ -35,7 +35,7 @@ def _visqol(pair: Pair, *, lattice: bool) -> float:
             f"ViSQOL is meant for about 10 s of audio, and is not run on more than {_LONGEST_S} s.",
             code="too_long",
         )
-    return _mos(_model("speech", lattice), pair.rate, *pair.unshifted(pair.rate))
+    return _mos(_model("speech", lattice), pair.rate, *pair.as_recorded(pair.rate))
 
 
 def _visqol_audio(pair: Pair) -> float | Outcome:

@@ -1,0 +1,79 @@
+"""A pair taken apart into what measures judge: one channel and one play at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from earbench.errors import InputError
+from earbench.scoring.pair import Pair
+from earbench.scoring.plays import Play, Plays, find_plays
+
+# With more audio than this, the analyses of one part are let go before those of the next are made.
+_KEPT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Channel:
+    index: int
+
+    pair: Pair
+    """The whole of this channel of both recordings."""
+
+    plays: Plays
+
+
+@dataclass(frozen=True)
+class Part:
+    channel: int
+    number: int
+    """Which play of its channel it is, from 0."""
+
+    play: Play
+
+    @property
+    def pair(self) -> Pair:
+        return self.play.pair
+
+
+class Parts:
+    """The channels in which the reference has sound, and the plays in each."""
+
+    def __init__(self, pair: Pair) -> None:
+        self.pair = pair
+        ours, theirs = pair.reference.channels, pair.degraded.channels
+        self.count = max(len(ours), len(theirs))
+        """How many channels the pair has, scored or not."""
+
+        if min(len(ours), len(theirs)) not in (1, self.count):
+            raise InputError(
+                f"{pair.reference.name} has {len(ours)} channels and {pair.degraded.name} has "
+                f"{len(theirs)}, so they cannot be paired. Set `channel` to a number or to mix.",
+                code="channels_differ",
+            )
+        self._is_large = self.count * pair.degraded.seconds > _KEPT_SECONDS
+        self.channels: list[Channel] = []
+        for index in range(self.count):
+            reference, degraded = ours[index % len(ours)], theirs[index % len(theirs)]
+            if not reference.silent:
+                mono = pair if self.count == 1 else Pair(reference, degraded, pair.options)
+                channel = Channel(index, mono, find_plays(mono))
+                self.channels.append(channel)
+                if self._is_large and (self.count > 1 or channel.plays.whole[0].pair is not mono):
+                    self._release(mono)
+        self.all = [
+            Part(channel.index, number, play)
+            for channel in self.channels
+            for number, play in enumerate(channel.plays.whole)
+        ]
+
+    def in_turn(self) -> Iterator[Part]:
+        """Each part, holding the analyses of only one at a time if they would be large."""
+        for part in self.all:
+            yield part
+            if self._is_large and len(self.all) > 1:
+                self._release(part.pair)
+
+    def _release(self, pair: Pair) -> None:
+        pair.forget()
+        reference = self.pair.reference
+        if not reference.is_mono and len(reference.channels) * reference.seconds > _KEPT_SECONDS:
+            pair.reference.analyses.clear()

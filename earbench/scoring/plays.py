@@ -1,0 +1,148 @@
+"""Finding the reference within a longer recording, as often as it occurs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from earbench.audio.alignment import REACH_S, Delay
+from earbench.audio.alignment.repeats import lies_within, likely_delays, speech_extent
+from earbench.audio.outside import sounds_outside
+from earbench.audio.recording import MIN_SECONDS
+from earbench.scoring.pair import MARGIN_S, Pair
+
+# Another play is sought only if the recording has room for this share of its speech.
+_ROOM_SHARE = 0.3
+# A play of which the recording holds less was cut off by the recorder, and is not scored.
+_WHOLE_SHARE = 0.97
+# One play with a long stall is also found as two, each of which matches only a part.
+_ONE_PLAY_ADVANTAGE = 1.4
+# Another phrase of the same talker can match better than chance. So a play without the waveform
+# must match nearly as well as the best or, if none has the waveform, plainly.
+_NEAR_THE_BEST = 0.8
+_PLAIN_CONFIDENCE = 0.5
+_SLACK_S = 0.02
+
+
+@dataclass(frozen=True)
+class Play:
+    pair: Pair
+    """The reference, and the stretch of the recording that is judged."""
+
+    origin_s: float = 0.0
+    """Where that stretch starts in the recording."""
+
+    @property
+    def extent_s(self) -> tuple[float, float]:
+        """Where the reference starts and ends in the recording."""
+        start, stop = self.pair.extent_s
+        return self.origin_s + start, self.origin_s + stop
+
+
+@dataclass(frozen=True)
+class Plays:
+    whole: list[Play]
+
+    cut_off: Sequence[Delay] = ()
+    """Further plays that the start or the end of the recording cuts off."""
+
+
+def find_plays(pair: Pair) -> Plays:
+    """At least one play. That of an ordinary pair is the pair itself, untouched."""
+    reference, degraded, options = pair.reference, pair.degraded, pair.options
+    as_it_is = Plays([Play(pair)])
+    if degraded.silent or not (options.align or options.delay_ms is not None):
+        return as_it_is
+    if degraded.seconds <= reference.seconds + MARGIN_S and lies_within(
+        reference.samples, reference.rate, degraded.samples, degraded.rate, MARGIN_S
+    ):
+        # This spares the search for measures that align for themselves.
+        return as_it_is
+
+    if options.delay_ms is None and (repeats := _repeats(pair)):
+        return repeats
+    delay = pair.search if options.delay_ms is None else pair.delay
+    return _cut_out(pair, [delay]) if _holds_more(pair, delay) else as_it_is
+
+
+def _holds_more(pair: Pair, delay: Delay) -> bool:
+    """Whether the recording has more around the reference than a delay and a codec would add."""
+    (start, stop), seconds = delay.extent_s(pair.reference.seconds), pair.degraded.seconds
+    if delay.method == "not_found" or min(stop, seconds) - max(start, 0) < MIN_SECONDS:
+        return False
+    return max(start, seconds - stop) > REACH_S or any(
+        sound.start_s < start - MARGIN_S or sound.end_s > stop + MARGIN_S
+        for sound in sounds_outside(pair.degraded, [(start, stop)])
+    )
+
+
+def _repeats(pair: Pair) -> Plays | None:
+    """Every play, or None if one search of the whole recording finds all that there is."""
+    seconds = pair.degraded.seconds
+    first, last = speech_extent(pair.reference_sketch)
+    if seconds - pair.reference.seconds < _ROOM_SHARE * (last - first):
+        return None
+    likely = likely_delays(pair.reference_sketch, pair.recorded_sketch)
+    found_once = pair.search.method != "not_found"
+    if found_once and len(likely) < 2:
+        return None
+
+    found = list(_borne_out(pair, likely, first, last))
+    best = max((delay.confidence for delay in found), default=0)
+    if found_once and pair.search.confidence > _ONE_PLAY_ADVANTAGE * best:
+        return None
+    least = _NEAR_THE_BEST * best
+    if all(delay.method != "waveform" for delay in found):
+        least = min(least, _PLAIN_CONFIDENCE)
+    whole, cut_off = [], []
+    for delay in found:
+        held = min(last + delay.at(last), seconds) - max(first + delay.at(first), 0)
+        beyond = max(-first - delay.at(first), 0) + max(last + delay.at(last) - seconds, 0)
+        if held < _WHOLE_SHARE * (held + beyond):
+            cut_off.append(delay)
+        elif delay.method == "waveform" or delay.confidence >= least:
+            whole.append(delay)
+    if not whole or (found_once and len(whole) + len(cut_off) == 1):
+        return None
+    return _cut_out(pair, whole, cut_off)
+
+
+def _borne_out(pair: Pair, likely: list[float], first: float, last: float) -> Iterator[Delay]:
+    """What a search finds around each likely delay. The reference speaks from `first` to `last`."""
+    degraded = pair.degraded
+    for index, delay_s in enumerate(likely):
+        # The window stops short of the neighbours' speech, or the search could hop between plays.
+        start, stop = delay_s - REACH_S, delay_s + pair.reference.seconds + REACH_S
+        if index > 0:
+            start = max(start, min(likely[index - 1] + last, delay_s + first) - _SLACK_S)
+        if index + 1 < len(likely):
+            stop = min(stop, max(likely[index + 1] + first, delay_s + last) + _SLACK_S)
+        window = degraded.frames_between(start, stop)
+        if len(window) < MIN_SECONDS * degraded.rate:
+            continue
+        search = Pair(pair.reference, degraded.excerpt(window)).search
+        found = search.later_by(window.start / degraded.rate)
+        # A match further off is the edge of a neighbour.
+        if found.method != "not_found" and abs(found.main_s - delay_s) < (last - first) / 3:
+            yield found
+
+
+def _cut_out(pair: Pair, whole: Sequence[Delay], cut_off: Sequence[Delay] = ()) -> Plays:
+    """Each whole play as long as the reference, with margins that reach no other play."""
+    degraded = pair.degraded
+    ordered = sorted([*whole, *cut_off], key=lambda delay: delay.main_s)
+    extents = [delay.extent_s(pair.reference.seconds) for delay in ordered]
+    earliest = [0.0, *(stop for _, stop in extents[:-1])]
+    latest = [*(start for start, _ in extents[1:]), degraded.seconds]
+    plays = []
+    for index, (delay, (start, stop)) in enumerate(zip(ordered, extents, strict=True)):
+        if delay in cut_off:
+            continue
+        before, kept, after = (
+            degraded.frames_between(*times)
+            for times in (
+                (max(start - MARGIN_S, earliest[index]), start),
+                (start, stop),
+                (stop, min(stop + MARGIN_S, latest[index])),
+            )
+        )
+        plays.append(Play(pair.cut(before, kept, after, delay), kept.start / degraded.rate))
+    return Plays(plays, cut_off)
