@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterable
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ _NAMES: dict[Side, str] = {"reference": "the reference", "degraded": "the degrad
 
 
 def score(
-    reference: Audio,
+    reference: Audio | None,
     degraded: Audio,
     sample_rate: int | None = None,
     measures: str | Iterable[str] | None = None,
@@ -30,7 +31,7 @@ def score(
     limits: Limits = DEFAULT_LIMITS,
     **options: Any,
 ) -> Result:
-    """Score degraded speech against its reference.
+    """Score degraded speech against its reference or, if that is None, by itself.
 
     Each may be a path, a file's bytes, an open binary file, or an array or tensor at `sample_rate`
     (the degraded one at `degraded_rate`, if that differs). Pass an earlier `result.pair.reference`
@@ -46,9 +47,10 @@ def score(
     if degraded_rate and options.get("raw_rate"):
         options.setdefault("degraded_raw_rate", int(degraded_rate))
     chosen = parse_options(options)
+    load = partial(load_audio, options=chosen, limits=limits)
     return evaluate(
-        load_audio(reference, "reference", chosen, rate=sample_rate, limits=limits),
-        load_audio(degraded, "degraded", chosen, rate=degraded_rate or sample_rate, limits=limits),
+        None if reference is None else load(reference, "reference", rate=sample_rate),
+        load(degraded, "degraded", rate=degraded_rate or sample_rate),
         measures,
         chosen,
     )

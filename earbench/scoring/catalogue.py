@@ -45,6 +45,9 @@ PANELS = {
 }
 """What a kind of paper reports. A panel's name stands for its measures in any list of them."""
 
+# What a recording with no reference is told to install, if nothing here can score it.
+_WORTH_INSTALLING = ("distill_mos", "dnsmos_ovrl")
+
 logger = logging.getLogger(__name__)
 
 
@@ -67,24 +70,40 @@ def describe_measures() -> list[MeasureDescription]:
 
 def measure_names(names: str | Iterable[str] | None) -> list[str]:
     """A list or comma list with each panel spelt out, and each name once."""
-    listed = map(str.strip, names.split(",") if isinstance(names, str) else names or ())
-    return list(dict.fromkeys(each for name in listed for each in PANELS.get(name, [name]) if each))
+    return list(dict.fromkeys(each for name in _listed(names) for each in PANELS.get(name, [name])))
 
 
 def resolve_measures(
-    names: str | Iterable[str] | None, *, reference_rate: int, options: Options
+    names: str | Iterable[str] | None, *, reference_rate: int | None, options: Options
 ) -> list[str]:
-    """Check a list or comma list of names. With none, give the default panel for such a pair."""
-    asked = measure_names(names)
-    for name in asked:
-        if name not in catalogue():
+    """Check a list or comma list of names. With none, give the default panel for such a pair.
+
+    The rate is None if there is no reference. A panel gives those of its measures that can score
+    the pair here or, if none can, them all, so that each says what it lacks.
+    """
+
+    def usable(panel: Iterable[str]) -> list[str]:
+        return [name for name in panel if not catalogue()[name].obstacle(reference_rate, options)]
+
+    chosen: list[str] = []
+    for name in _listed(names):
+        if name not in catalogue() and name not in PANELS:
             raise InputError(_unknown(name), code="unknown_measure")
-    return asked or [
+        chosen += (usable(PANELS[name]) or PANELS[name]) if name in PANELS else [name]
+    if chosen:
+        return list(dict.fromkeys(chosen))
+    if reference_rate is None:
+        return usable(catalogue()) or list(_WORTH_INSTALLING)
+    return usable(
         name
         for name, measure in catalogue().items()
         if (measure.default(reference_rate) if callable(measure.default) else measure.default)
-        and measure.obstacle(reference_rate, options) is None
-    ]
+    )
+
+
+def _listed(names: str | Iterable[str] | None) -> list[str]:
+    listed = names.split(",") if isinstance(names, str) else names or ()
+    return [name.strip() for name in listed if name.strip()]
 
 
 def _unknown(name: str) -> str:

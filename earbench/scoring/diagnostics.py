@@ -73,19 +73,19 @@ def _worst_of(parts: Sequence[PartDiagnostics]) -> dict[str, Any]:
     if len(parts) == 1:
         return worst
     narrowest = min(
-        found, key=lambda part: part.degraded_bandwidth_hz / (part.reference_bandwidth_hz + 1)
+        found, key=lambda part: part.degraded_bandwidth_hz / (part.reference_bandwidth_hz or 1)
     )
     polarities = {part.polarity for part in parts}
     return worst | {
-        "delay_confidence": min(part.delay_confidence for part in parts),
+        "delay_confidence": min(part.delay_confidence or 0 for part in parts),
         "drift_ppm": _largest(part.drift_ppm for part in found),
         "gain_db": _largest(part.gain_db for part in found),
         "polarity": next(each for each in ("inverted", "normal", "unknown") if each in polarities),
-        "reference_clipping": max(part.reference_clipping for part in parts),
+        "reference_clipping": max(part.reference_clipping or 0 for part in parts),
         "degraded_clipping": max(part.degraded_clipping for part in parts),
         "reference_bandwidth_hz": narrowest.reference_bandwidth_hz,
         "degraded_bandwidth_hz": narrowest.degraded_bandwidth_hz,
-        "missing_speech": max(part.missing_speech for part in parts),
+        "missing_speech": max(part.missing_speech or 0 for part in parts),
         "silent": all(part.silent for part in parts),
     }
 
@@ -103,7 +103,7 @@ def _image_changes(parts: Parts, each: Sequence[PartDiagnostics]) -> dict[str, A
         correlations.append(after.correlation - before.correlation)
 
     firsts = [part for part in each if part.play == 0]
-    delays = [part.delay_ms - firsts[0].delay_ms for part in firsts]
+    delays = [(part.delay_ms or 0) - (firsts[0].delay_ms or 0) for part in firsts]
     is_lost = others and any(part.delay_method == "not_found" for part in firsts)
     return {
         "channel_level_change_db": _hundredths(_largest(levels)),

@@ -19,6 +19,7 @@ from earbench.scoring.merging import merge_scores
 from earbench.scoring.pair import Pair
 from earbench.scoring.parts import Parts
 from earbench.scoring.records import Diagnostics, Options, Report, Score, build_report, events_of
+from earbench.scoring.solo import diagnose_alone, warnings_alone
 from earbench.scoring.warnings import pair_warnings
 
 logger = logging.getLogger(__name__)
@@ -53,12 +54,13 @@ class Result:
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return diagnose(self.parts)
+        return (diagnose if self.pair.has_reference else diagnose_alone)(self.parts)
 
     @property
     def pair_warnings(self) -> list[str]:
         """The warnings that hold whichever measures are asked for."""
-        return pair_warnings(self.parts, self.diagnostics)
+        warnings_of = pair_warnings if self.pair.has_reference else warnings_alone
+        return warnings_of(self.parts, self.diagnostics)
 
     @property
     def warnings(self) -> list[str]:
@@ -69,7 +71,7 @@ class Result:
 
 
 def evaluate(
-    reference: Recording,
+    reference: Recording | None,
     degraded: Recording,
     measures: str | Iterable[str] | None = None,
     options: Options | None = None,
@@ -85,7 +87,7 @@ def evaluate(
     names = (
         []
         if measures in ([], ())
-        else resolve_measures(measures, reference_rate=pair.rate, options=pair.options)
+        else resolve_measures(measures, reference_rate=pair.reference_rate, options=pair.options)
     )
     parts = Parts(pair)
     by_part: dict[str, list[Score]] = {name: [] for name in names}
@@ -106,7 +108,7 @@ def evaluate(
 
 def _score(measure: Measure, pair: Pair) -> Score:
     options = pair.options
-    if obstacle := measure.obstacle(pair.rate, options):
+    if obstacle := measure.obstacle(pair.reference_rate, options):
         return measure.failed(options, obstacle.code, obstacle.message)
     try:
         outcome = _outcome(measure, pair)

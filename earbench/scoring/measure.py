@@ -134,7 +134,10 @@ class Measure:
     """Whether `compute` is called for a silent degraded file too, to give `worst` with details."""
 
     default: bool | Callable[[int], bool] = True
-    """Whether it is in the default panel where it applies, perhaps by the reference's rate."""
+    """Whether it is in the default panel where it applies, perhaps by the reference's rate.
+
+    A recording with no reference gets every measure that can score it.
+    """
 
     variant: Callable[[Options], Mapping[str, object]] | None = None
     """The settings that make its values incomparable. Leave out those at their defaults."""
@@ -170,9 +173,17 @@ class Measure:
         transcript = options.transcript if self.needs_transcript or self.reads_transcript else None
         return digest_of(self.name, self.identity(options), transcript, options.evidence)
 
-    def obstacle(self, reference_rate: int, options: Options) -> Failure | None:
-        """Why it cannot be computed here for such a pair, if that is known beforehand."""
-        if reference_rate < self.min_reference_rate:
+    def obstacle(self, reference_rate: int | None, options: Options) -> Failure | None:
+        """Why it cannot be computed here for such a pair, if that is known beforehand.
+
+        The rate is None if there is no reference.
+        """
+        if reference_rate is None and self.needs_reference:
+            return Failure(code="needs_reference", message=f"{self.name} needs a reference.")
+        if reference_rate is None and self.reads_transcript and not options.transcript:
+            message = f"{self.name} needs a reference or a transcript."
+            return Failure(code="needs_transcript", message=message)
+        if reference_rate is not None and reference_rate < self.min_reference_rate:
             return Failure(
                 code="not_applicable",
                 message=f"{self.name} needs a reference sampled at {self.min_reference_rate} Hz "

@@ -26,15 +26,22 @@ class Pair:
     An analysis is a module-level function `analysis(samples, rate, *args)` with hashable `args`.
     Those of the reference are kept on its `Recording`, for all of its degraded files. Treat the
     signals and the results as read-only, since every measure gets the same objects.
+
+    A recording with no reference stands in for it, to give the rate and the clock. Such a pair is
+    given only to the measures that say that they need no reference.
     """
 
     def __init__(
-        self, reference: Recording, degraded: Recording, options: Options | None = None
+        self, reference: Recording | None, degraded: Recording, options: Options | None = None
     ) -> None:
-        check_reference(reference)
-        self.reference = reference
+        self.has_reference = reference is not None
+        self.reference = reference or degraded
         self.degraded = degraded
         self.options = options or Options()
+        if reference:
+            check_reference(reference)
+        else:
+            self.options = self.options.model_copy(update={"align": False, "delay_ms": None})
         self._analyses: dict[Hashable, Any] = {}
         self._margins: tuple[Samples, Samples] | None = None
 
@@ -42,6 +49,10 @@ class Pair:
     def rate(self) -> int:
         """The reference's own rate, at which its whole band can be judged."""
         return self.reference.rate
+
+    @property
+    def reference_rate(self) -> int | None:
+        return self.rate if self.has_reference else None
 
     @property
     def speech_rate(self) -> int:

@@ -53,8 +53,10 @@ class Parts:
         self.channels: list[Channel] = []
         for index in range(self.count):
             reference, degraded = ours[index % len(ours)], theirs[index % len(theirs)]
-            if not reference.silent:
-                mono = pair if self.count == 1 else Pair(reference, degraded, pair.options)
+            # A silent recording with no reference keeps a channel, for its scores to be of.
+            if not reference.silent or (index == 0 and pair.reference.silent):
+                given = reference if pair.has_reference else None
+                mono = pair if self.count == 1 else Pair(given, degraded, pair.options)
                 channel = Channel(index, mono, find_plays(mono))
                 self.channels.append(channel)
                 if self._is_large and (self.count > 1 or channel.plays.whole[0].pair is not mono):

@@ -200,14 +200,17 @@ class OutsideSound(Record):
 
 
 class SignalDiagnostics(Record):
-    """What can be said of one channel and one play."""
+    """What can be said of one channel and one play.
 
-    delay_ms: float
+    For a recording with no reference, all that would need one is null.
+    """
+
+    delay_ms: float | None = None
     """The delay compensated for most of the speech. Positive if the degraded file lags."""
 
-    delay_method: Literal["waveform", "envelope", "declared", "off", "not_found"]
+    delay_method: Literal["waveform", "envelope", "declared", "off", "not_found"] | None = None
 
-    delay_confidence: float
+    delay_confidence: float | None = None
     """How alike the envelopes are at the delay that the search found, 0 to 1."""
 
     delay_changes: tuple[DelayChange, ...] = ()
@@ -215,28 +218,34 @@ class SignalDiagnostics(Record):
     drift_ppm: float | None = None
     """How fast the delay grows steadily, in parts per million. Null if no alignment was found."""
 
-    reference_level_db: float | None
+    reference_level_db: float | None = None
     """Active speech level (P.56) in dBov."""
 
     degraded_level_db: float | None
 
-    gain_db: float | None
+    gain_db: float | None = None
     """The degraded file's power over the reference's, while both hold speech."""
 
-    polarity: Polarity
+    polarity: Polarity | None = None
 
-    reference_clipping: float
+    reference_clipping: float | None = None
     """The share of samples that are clipped, 0 to 1."""
 
     degraded_clipping: float
 
-    reference_bandwidth_hz: float
+    reference_bandwidth_hz: float | None = None
 
     degraded_bandwidth_hz: float
-    """How far up the reference's band survives."""
+    """How far up the reference's band survives or, with no reference, where its own ends."""
 
-    missing_speech: float
+    missing_speech: float | None = None
     """The share of the reference's speech that the degraded file lacks, 0 to 1."""
+
+    speech_activity: float | None = None
+    """The share of the time that holds speech, 0 to 1. Given only with no reference."""
+
+    noise_floor_db: float | None = None
+    """The level of the pauses in dBov, down to -120. Given only with no reference."""
 
     silent: bool
     """Whether the degraded file is silent."""
@@ -250,13 +259,13 @@ class PartDiagnostics(SignalDiagnostics):
 class Diagnostics(SignalDiagnostics):
     """What happened to the signal, whether or not a measure hears it.
 
-    Of several channels or plays it gives the worst. Release 0.1.0 stored none of the fields that
-    have a default, which are then null.
+    Of several channels or plays it gives the worst. A field that release 0.1.0 did not store is
+    null for the items that it scored.
     """
 
-    reference_rate: int
+    reference_rate: int | None = None
     degraded_rate: int
-    reference_seconds: float
+    reference_seconds: float | None = None
     degraded_seconds: float
 
     reference_channels: int | None = None

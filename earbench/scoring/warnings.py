@@ -13,7 +13,7 @@ from earbench.scoring.places import listed, with_places
 from earbench.scoring.records import DelayChange, Diagnostics, SignalDiagnostics
 
 _NOTABLE_GAIN_DB = 6.0
-_NOTABLE_CLIPPING = 0.001
+NOTABLE_CLIPPING = 0.001
 _NOTABLE_MISSING = 0.02
 _NOTABLE_BAND_RATIO = 0.8
 _NOTABLE_DELAY_MS = 1.0
@@ -52,7 +52,7 @@ def _about_part(part: Part, found: SignalDiagnostics, is_channel: bool) -> Itera
         ("The reference", found.reference_clipping),
         ("The degraded file", found.degraded_clipping),
     ):
-        if clipping >= _NOTABLE_CLIPPING:
+        if clipping and clipping >= NOTABLE_CLIPPING:
             yield f"{role} is clipped in {clipping:.1%} of its samples."
     if found.silent:
         yield "The degraded file is silent. Measures give their worst value, or none."
@@ -95,9 +95,9 @@ def _about_channels(parts: Parts, found: Diagnostics) -> Iterator[str]:
 
 def _only_holder(found: Diagnostics) -> int | None:
     """The one channel in which the reference is plainly found, if it is in no other."""
-    best = max(found.parts, key=lambda part: part.delay_confidence)
-    rival = max(part.delay_confidence for part in found.parts if part.channel != best.channel)
-    is_plain = best.delay_method != "not_found" and best.delay_confidence > 2 * rival
+    best = max(found.parts, key=lambda part: part.delay_confidence or 0)
+    rival = max(part.delay_confidence or 0 for part in found.parts if part.channel != best.channel)
+    is_plain = best.delay_method != "not_found" and (best.delay_confidence or 0) > 2 * rival
     return best.channel if is_plain else None
 
 
@@ -176,10 +176,11 @@ def _about_damage(found: SignalDiagnostics) -> Iterator[str]:
         )
     if found.polarity == "inverted":
         yield "The degraded file's polarity is inverted. Only the waveform measures show this."
-    if found.missing_speech >= _NOTABLE_MISSING:
+    if found.missing_speech and found.missing_speech >= _NOTABLE_MISSING:
         yield f"{found.missing_speech:.0%} of the reference's speech is missing."
-    if found.degraded_bandwidth_hz < _NOTABLE_BAND_RATIO * found.reference_bandwidth_hz:
+    whole_band_hz = found.reference_bandwidth_hz or 0
+    if found.degraded_bandwidth_hz < _NOTABLE_BAND_RATIO * whole_band_hz:
         yield (
             f"The degraded file's bandwidth is {found.degraded_bandwidth_hz / 1000:.1f} kHz, "
-            f"against the reference's {found.reference_bandwidth_hz / 1000:.1f} kHz."
+            f"against the reference's {whole_band_hz / 1000:.1f} kHz."
         )

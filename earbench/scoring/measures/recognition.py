@@ -143,6 +143,7 @@ MEASURES = (
         compute=phone_accuracy_text,
         range=(-100, 100),
         usual_range=(10, 85),
+        needs_reference=False,
         needs_transcript=True,
         weakness="The recogniser's own errors count too, so clean speech is far from 100.",
     ),

@@ -19,6 +19,9 @@ def wer(pair: Pair) -> Outcome:
     # Damage can make Whisper hear another language, so the reference decides it for both.
     language = pair.of_reference(_language, whisper.RATE, source)
     transcript = _transcript_in_words(pair.options)
+    if not (transcript or pair.has_reference):
+        message = "With no reference, the transcript must be in words, not phones."
+        raise MeasureError(message, code="needs_transcript")
     said = transcript or pair.of_reference(_text, whisper.RATE, source, language)
     heard = "" if pair.degraded.silent else pair.of_degraded(_text, whisper.RATE, source, language)
 
@@ -81,6 +84,7 @@ MEASURES = (
         ),
         default=False,
         variant=_model,
+        needs_reference=False,
         reads_transcript=True,
         source="Radford et al., Robust speech recognition via large-scale weak supervision, 2022",
         weakness="Whisper guesses words from context, so mild damage leaves it at 0.",
