@@ -17,7 +17,7 @@ commands = typer.Typer()
 
 @commands.command("import", rich_help_panel=PANEL)
 def import_table(
-    table: Annotated[Path, typer.Argument(help="CSV or xlsx.")],
+    table: Annotated[Path, typer.Argument(help="CSV, xlsx or JSON Lines.")],
     study: Annotated[str, typer.Option(help="Created on first use.")],
     scale: option.Scale = None,
     column: Annotated[
@@ -27,6 +27,12 @@ def import_table(
         str | None, typer.Option(help="The columns that each hold votes, such as 'L*'.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="Of an xlsx file.")] = None,
+    higher_is_better: Annotated[
+        list[str] | None, typer.Option(help="Scores where more is better. Repeatable.")
+    ] = None,
+    lower_is_better: Annotated[
+        list[str] | None, typer.Option(help="Scores where less is better. Repeatable.")
+    ] = None,
     existing: Annotated[
         Literal["check", "add", "replace"],
         typer.Option(help="Stored votes: check for a repeat, add to them, or replace them."),
@@ -38,6 +44,7 @@ def import_table(
     from earbench.client import Client
 
     how = {"scale": scale, "column": column, "wide": wide, "sheet": sheet, "existing": existing}
+    how |= {"higher_is_better": higher_is_better, "lower_is_better": lower_is_better}
     with Client() as client:
         imported = client.import_table(study, table, dry_run=dry_run, **how)
     typer.echo(imported.model_dump_json() if as_json else describe_import(imported))

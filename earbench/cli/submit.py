@@ -32,8 +32,8 @@ def submit(
         list[str] | None,
         typer.Argument(
             metavar="[MANIFEST | REFERENCES DEGRADED...]",
-            help="A table of pairs. Or a folder of references, then a folder for each condition, "
-            "as PATH or NAME=PATH. Or nothing, to add measures to the study's items.",
+            help="A table of pairs. Or a folder or scp list of references, then one for each "
+            "condition, as PATH or NAME=PATH. Or nothing, to add measures to the study's items.",
         ),
     ] = None,
     *,
@@ -193,16 +193,19 @@ def _tagged(pairs: Sequence["LocalPair"], clause: str) -> list["LocalPair"]:
 
 
 def _pairs_in_folders(sources: Sequence[str]) -> list["LocalPair"]:
-    from earbench.client import match_folders
+    from earbench.tables.pairs import condition_of, match_folders
 
     conditions: dict[str, Path] = {}
     for source in sources[1:]:
         name, _, folder = source.partition("=")
-        if not folder or Path(source).is_dir():
-            name, folder = Path(source).resolve().name, source
+        if not folder or Path(source).exists():
+            name, folder = condition_of(Path(source)), source
         if name in conditions:
             raise InputError(f"Two folders are named {name!r}. Name them as NAME=PATH.")
         conditions[name] = Path(folder)
     return match_folders(
-        Path(sources[0]), conditions, warn=lambda text: typer.echo(f"warning: {text}", err=True)
+        Path(sources[0]),
+        conditions,
+        warn=lambda text: typer.echo(f"warning: {text}", err=True),
+        explain=lambda rule: typer.echo(rule, err=True),
     )

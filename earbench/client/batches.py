@@ -12,6 +12,7 @@ from earbench.documents.base import Page
 from earbench.documents.batches import Batch, Hashes
 from earbench.documents.studies import Item
 from earbench.errors import InputError, LimitError, UnavailableError
+from earbench.files import as_text
 from earbench.scoring.records import Options
 from earbench.tables.pairs import LocalPair
 
@@ -69,8 +70,8 @@ class BatchCalls(Connection):
                     "item": pair.item,
                     "reference": hashes[pair.reference],
                     "degraded": hashes[pair.degraded],
-                    "reference_name": pair.reference.name,
-                    "degraded_name": pair.degraded.name,
+                    "reference_name": as_text(pair.reference.name),
+                    "degraded_name": as_text(pair.degraded.name),
                     "condition": pair.condition,
                     "transcript": pair.transcript,
                     "tags": dict(pair.tags),
@@ -129,7 +130,10 @@ class BatchCalls(Connection):
 
     def _send(self, group: list[Path]) -> list[str]:
         with ExitStack() as opened:
-            parts = [("file", (file.name, opened.enter_context(file.open("rb")))) for file in group]
+            parts = [
+                ("file", (as_text(file.name), opened.enter_context(file.open("rb"))))
+                for file in group
+            ]
             try:
                 return self.fetch(Hashes, "POST", "/v1/audio", files=parts, repeatable=True).sha256
             except LimitError as error:

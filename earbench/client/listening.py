@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from earbench.client.connection import Connection, path_of
 from earbench.documents.base import Page
 from earbench.documents.ratings import Imported, Rating, VotesDeleted
+from earbench.files import as_text
 
 # The reports load SciPy, which a client that only submits should not wait for.
 if TYPE_CHECKING:
@@ -35,7 +36,8 @@ class ListeningCalls(Connection):
     def import_table(self, study: str, table: Path | str, **options: Any) -> Imported:
         with Path(table).open("rb") as file:
             path = path_of("studies", study, "imports")
-            return self.fetch(Imported, "POST", path, params=options, files={"table": file})
+            files = {"table": (as_text(Path(table).name), file)}
+            return self.fetch(Imported, "POST", path, params=options, files=files)
 
     def rate(self, study: str, item: str, mos: float, **details: Any) -> list[Rating]:
         path = path_of("studies", study, "items", item, "rating")

@@ -45,6 +45,8 @@ def store_table(session: Session, study: StudyRow, table: Table, existing: Exist
         write_ratings(session, study, ratings)
     for measure, values in table.scores.items():
         write_imported_scores(session, study, measure, ids, values)
+    if table.directions:
+        study.directions = (study.directions or {}) | table.directions
     pack_scores(session, study, "imported")
     return Stored(
         new_items=count_items(session, [study])[0].items - before,

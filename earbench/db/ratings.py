@@ -44,13 +44,18 @@ def set_rating(
     votes: int | None = None,
     ci95: float | None = None,
 ) -> None:
-    """Give or correct one item's MOS. With no scale, the study's own is taken if it fits."""
+    """Give or correct one item's MOS. With no scale, it is on the study's own."""
     if scale is None:
         # A few rows stand for the study, since this runs for every posted pair.
         of_study = select(Rating.scale).where(Rating.study_id == study.id)
         known = session.scalars(of_study.where(Rating.item_id == item_id)).all()
         known = known or session.scalars(of_study.limit(len(Scale))).all()
-        scale = infer_scale(mos, mos, [Scale(name) for name in known])
+        own = [each for each in Scale if each.is_overall and each in known]
+        if own and not any(each.holds(mos) for each in own):
+            raise InputError(
+                f"A MOS of {mos:g} is outside {own[0].describe()}. If it is on another, state it."
+            )
+        scale = infer_scale(mos, mos, own)
     if not scale.holds(mos):
         raise InputError(f"A MOS of {mos:g} is outside {scale.describe()}.")
     key = {"study_id": study.id, "item_id": item_id, "scale": scale.value, "panel": panel or ""}

@@ -99,7 +99,8 @@ def _read_scores(session: Session, row: StudyRow, ids: Indices) -> Iterator[Scor
         if np.isnan(stored.values).any():
             failed = _read_field(session, row, ids, measure, "error", ItemScore.value.is_(None))
             failures = {place: parse(text) for place, text in failed}
-        mixed = ScoreColumn(values, measure, failures=failures)
+        direction = (row.directions or {}).get(measure)
+        mixed = ScoreColumn(values, measure, failures=failures, stated_direction=direction)
         for column in split_by_version(mixed, Labels(stored.versions.names, codes)):
             if column.is_prediction:
                 scale = predicted_scale(session, measure, int(column.version or 0))

@@ -21,6 +21,10 @@ class ImportOptions(Submission):
         default=None, description="The columns that each hold votes, as patterns such as `L*`."
     )
     sheet: str | None = Field(default=None, description="Of an xlsx file.")
+    higher_is_better: list[str] = Field(
+        default=[], description="Columns of scores whose direction earbench does not know."
+    )
+    lower_is_better: list[str] = Field(default=[], description="As `higher_is_better`.")
     existing: Existing = Field(
         default="check",
         description="`check` skips votes that were imported before, and refuses if in doubt. "

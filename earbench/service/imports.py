@@ -9,9 +9,11 @@ from earbench.db.imports import Stored, store_table
 from earbench.db.ratings import scales_in
 from earbench.db.studies import id_of, is_large, study_for_writing
 from earbench.documents.ratings import Imported, ImportOptions
+from earbench.scoring.names import usual_direction
 from earbench.service.context import Service
 from earbench.stats.scales import Scale
 from earbench.tables import Table, TableLimits, TableOptions, read_table
+from earbench.tables.directions import unknown_direction_note
 
 # Of the bytes that an xlsx file may unpack to: its XML is far wordier than the same CSV.
 _UNPACKED_FACTOR = 3
@@ -42,18 +44,27 @@ def _import(
     table = read_table(
         data,
         file_name,
-        TableOptions(options.scale, options.column, options.wide, options.sheet),
+        TableOptions(
+            options.scale,
+            options.column,
+            options.wide,
+            options.sheet,
+            options.higher_is_better,
+            options.lower_is_better,
+        ),
         limits=limits,
         preferred_scales=preferred,
     )
     with database.writing() as session:
         study = study_for_writing(session, study_name, create=True)
         stored = store_table(session, study, table, options.existing)
+        stated = study.directions or {}
         if options.dry_run:
             session.rollback()
 
     scales = {*table.votes.scale.names, *table.ratings.scale.names}
     rated = np.bincount(np.concatenate([table.votes.item, table.ratings.item]))
+    unknown = [n for n in table.scores if n not in stated and usual_direction(n) is None]
     return Imported(
         study=study_name,
         table=table.name,
@@ -70,7 +81,7 @@ def _import(
         votes=stored.votes,
         votes_replaced=stored.votes_removed,
         scores={name: np.count_nonzero(~np.isnan(each)) for name, each in table.scores.items()},
-        notes=[*table.notes, *_notes(table, stored)],
+        notes=[*table.notes, *_notes(table, stored), *unknown_direction_note(unknown)],
     )
 
 

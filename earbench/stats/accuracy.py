@@ -30,7 +30,7 @@ Reading = Literal["agrees", "partly", "unproven", "misleads"]
 READING_RULES: dict[Reading, str] = {
     "agrees": f"r is {_STRONG} or more, and surely above 0.",
     "partly": f"r is surely above 0, but under {_STRONG}.",
-    "unproven": "r may be 0, for all that this shows.",
+    "unproven": "r may be 0, for all that this shows, or the measure's direction is unknown.",
     "misleads": "It points the wrong way, or misranks a third of the pairs that listeners tell "
     "apart.",
 }
@@ -51,7 +51,7 @@ class Agreement(Record):
     left_out: int = Field(description="Items that lack a score or a rating.")
     reason: str | None = None
     clusters: int | None = Field(None, description="Independent units behind the intervals.")
-    higher_is_better: bool | None = Field(None, description="As declared, else as the data say.")
+    higher_is_better: bool | None = Field(None, description="Null if it is unknown.")
     pearson: float | None = None
     pearson_p: float | None = Field(None, description="Two-sided, taking points as independent.")
     pearson_p_clustered: float | None = Field(None, description="Allowing for conditions.")
@@ -78,6 +78,8 @@ class Agreement(Record):
         """Pearson's r, positive when the measure points the right way; for sorting."""
         if self.pearson is None:
             return -np.inf
+        if self.higher_is_better is None:
+            return abs(self.pearson)
         return self.pearson if self.higher_is_better else -self.pearson
 
     @computed_field(description=" ".join(f"`{k}`: {rule}" for k, rule in READING_RULES.items()))  # type: ignore[prop-decorator]
@@ -89,7 +91,8 @@ class Agreement(Record):
         misranks = pairs >= _ENOUGH_PAIRS and wrong >= _MISLEADING_SHARE * pairs
         if misranks or (self.pearson_ci and self.merit <= 0):
             return "misleads"
-        if not self.pearson_ci or self.pearson_ci[0] <= 0 <= self.pearson_ci[1]:
+        may_be_zero = not self.pearson_ci or self.pearson_ci[0] <= 0 <= self.pearson_ci[1]
+        if may_be_zero or self.higher_is_better is None:
             return "unproven"
         return "agrees" if self.merit >= _STRONG else "partly"
 

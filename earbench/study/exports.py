@@ -10,6 +10,7 @@ import numpy as np
 from earbench.stats.labels import Floats, Indices
 from earbench.study.study import Study
 from earbench.tables.columns import ROLES
+from earbench.tables.directions import ARROW_OF
 from earbench.tables.writers import ROWS_PER_PIECE, csv_pieces
 
 Export = dict[str, Sequence[Any]]
@@ -25,7 +26,10 @@ def export_items(study: Study) -> Export:
 
 
 def export_scores(study: Study) -> Export:
-    scores = {f"score:{name}": _numbers(column.values) for name, column in study.scores.items()}
+    scores = {
+        f"score:{name}{ARROW_OF.get(column.stated_direction, '')}": _numbers(column.values)
+        for name, column in study.scores.items()
+    }
     return {**export_items(study), **scores}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from earbench.scoring.catalogue import catalogue
+from earbench.scoring.names import usual_direction
 from earbench.scoring.records import Failure
 from earbench.stats.labels import Floats, Labels, Mask
 from earbench.stats.scales import Scale
@@ -33,6 +34,9 @@ class ScoreColumn:
     declared_scale: Scale | None = None
     """The scale of a predictor's scores."""
 
+    stated_direction: bool | None = None
+    """Whether higher is better, if the user said so when importing it."""
+
     @property
     def is_imported(self) -> bool:
         return self.version is None
@@ -49,10 +53,13 @@ class ScoreColumn:
 
     @property
     def higher_is_better(self) -> bool | None:
-        """An imported score is taken to mean what the catalogue's measure of that name means."""
-        if known := catalogue().get(self.measure):
-            return known.higher_is_better
-        return self.is_prediction or None
+        """By the catalogue's measure of that name, else the user, else the name's use in the field.
+
+        None if it is unknown.
+        """
+        if self.stated_direction is not None and self.measure not in catalogue():
+            return self.stated_direction
+        return self.is_prediction or usual_direction(self.measure)
 
     @property
     def predicts(self) -> Scale | None:

@@ -1,12 +1,12 @@
 """What the user, or an arrow in a header, says of which way a column of scores points."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from earbench.errors import InputError
 from earbench.scoring.catalogue import catalogue
 from earbench.tables.columns import Columns, measure_in, normalise
 
-_ARROWS = {"↑": True, "↓": False}
+ARROW_OF: dict[bool | None, str] = {True: "↑", False: "↓"}
 
 
 def parse_directions(higher: Collection[str], lower: Collection[str]) -> dict[str, bool]:
@@ -24,7 +24,7 @@ def read_directions(columns: Columns, stated: Mapping[str, bool]) -> dict[str, b
         if not name.startswith("score:"):
             continue
         header, measure = columns.grid.headers[index], measure_in(name)
-        said = [rises for arrow, rises in _ARROWS.items() if arrow in header]
+        said = [rises for rises in (True, False) if ARROW_OF[rises] in header]
         said += [unused.pop(n) for n in (measure_in(normalise(header)), measure) if n in unused]
         if not said:
             continue
@@ -38,3 +38,12 @@ def read_directions(columns: Columns, stated: Mapping[str, bool]) -> dict[str, b
     if unused:
         raise InputError(f"{columns.grid.name} has no column of scores named {min(unused)!r}")
     return directions
+
+
+def unknown_direction_note(measures: Sequence[str]) -> list[str]:
+    if not measures:
+        return []
+    return [
+        f"The direction of {', '.join(measures)} is unknown, so agreement with listeners cannot be "
+        "judged. State it at import, with `higher_is_better` or `lower_is_better`."
+    ]

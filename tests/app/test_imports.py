@@ -136,3 +136,38 @@ def test_json_exports_have_nulls_for_what_is_missing(http, upload):
         {"item": "a", "condition": None, "score:x": 1.5},
         {"item": "b", "condition": None, "score:x": None},
     ]
+
+
+BACKWARDS = "item,condition,mos,score:my_mos,UTMOS\n" + "".join(
+    f"i{n},c{n},{4.5 - n / 2},{score},{score}\n"
+    for n, score in enumerate([2, 2.45, 2.8, 3.25, 3.6, 4.05])
+)
+
+
+def test_a_direction_is_unknown_until_it_is_stated(client, upload):
+    def judged(study="s"):
+        measures = client.correlations(study).measures
+        return {name: (each.higher_is_better, each.reading) for name, each in measures.items()}
+
+    assert "direction of my_mos is unknown" in upload(BACKWARDS).notes[-1]
+    assert judged() == {"my_mos": (None, "unproven"), "utmos": (True, "misleads")}
+    assert "direction of my_mos is unknown" in client.correlations("s").notes[-1]
+
+    assert upload(BACKWARDS, higher_is_better=["my_mos"]).notes == []
+    assert judged()["my_mos"] == (True, "misleads")
+    upload(BACKWARDS, lower_is_better=["my_mos"])
+    upload(BACKWARDS)
+    assert judged()["my_mos"] == (False, "agrees")
+
+    for rows in ("ratings", "scores"):
+        upload(exported(client, rows), study="exported")
+    assert judged("exported") == judged()
+
+
+def test_a_single_mistyped_rating_does_not_start_another_scale(client, upload):
+    upload("item,mos\na,3\nb,4\n")
+    with pytest.raises(InputError, match="row 2: mos 31 is outside the ACR scale"):
+        upload("item,mos\na,31\n")
+    with pytest.raises(InputError, match="31 is outside the ACR scale"):
+        client.rate("s", "a", 31)
+    assert len(client.rate("s", "a", 31, scale="mushra")) == 2

@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import sys
 
 import pytest
 
@@ -66,3 +68,38 @@ def test_an_unknown_measure_creates_nothing(cli, client, folders):
     assert ran.code == 2
     assert "Did you mean snr" in ran.err
     assert list(client.studies()) == []
+
+
+def submitted(cli, client, *sources):
+    ran = cli("submit", *sources, "--study", "s", "--measures", "snr")
+    assert ran.code == 0, ran.err
+    return ran, {item.name: round(item.scores["snr"].value) for item in client.items("s")}
+
+
+def test_an_enhancers_names_are_paired_and_the_rule_is_given(cli, client, folders):
+    stems = [file.stem for file in (folders / "mild").iterdir()]
+    for stem in stems:
+        (folders / "mild" / f"{stem}.wav").rename(folders / "mild" / f"{stem}_enhanced.wav")
+    ran, scores = submitted(cli, client, folders / "clean", folders / "mild")
+    assert scores == {f"mild/{stem}": 30 for stem in stems}
+    assert "with {id}_enhanced in" in ran.err
+
+
+def test_scp_lists_and_json_lines(cli, client, folders):
+    first, second, _ = (file.name for file in (folders / "clean").iterdir())
+    (folders / "reference.scp").write_text(f"u1 clean/{first}\nu2 clean/{second}\n")
+    (folders / "codec.scp").write_text(f"u2 harsh/{second}\nu1 mild/{first}\n")
+    line = {"ref_wav": f"clean/{first}", "deg_wav": f"mild/{first}"}
+    (folders / "pairs.jsonl").write_text(json.dumps(line))
+
+    submitted(cli, client, folders / "reference.scp", folders / "codec.scp")
+    _, scores = submitted(cli, client, folders / "pairs.jsonl")
+    assert scores == {"codec/u1": 30, "codec/u2": 0, f"mild/{first}": 30}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_latin_1_file_name_is_scored(cli, client, folders):
+    name = next((folders / "clean").iterdir()).name
+    for folder in ("clean", "mild"):
+        (folders / folder / name).rename(folders / folder / os.fsdecode(b"caf\xe9.wav"))
+    assert submitted(cli, client, folders / "clean", folders / "mild")[1]["mild/caf\\xe9"] == 30

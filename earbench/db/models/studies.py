@@ -28,6 +28,8 @@ class StudyRow(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
     # Replaced by every write to the study, so it alone is a key for anything derived from it.
     revision: Mapped[str] = mapped_column(default=new_id)
+    # Whether higher is better, for each imported measure of which the user has said so.
+    directions: Mapped[dict[str, Any] | None]
 
 
 class Item(Base):

@@ -25,6 +25,7 @@ class Header(Document):
     commit: Name | None
     branch: Name | None
     created_at: AwareDatetime
+    directions: dict[Name, bool] | None = None
     predictors: tuple[StoredPredictor, ...] = ()
 
 

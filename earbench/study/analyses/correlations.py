@@ -18,6 +18,7 @@ from earbench.study.analyses.base import (
 )
 from earbench.study.analyses.wrong_pairs import wrong_counts, wrong_pair_rows
 from earbench.study.view import View
+from earbench.tables.directions import unknown_direction_note
 from earbench.tables.results import INTERVALS, row_of
 from earbench.tables.writers import ResultTable
 
@@ -63,13 +64,11 @@ def correlate(view: View, query: CorrelationQuery) -> Correlations:
     whole = {name: agreement_in(view, name, level, mapping) for name in names}
     whole = dict(sorted(whole.items(), key=lambda entry: -entry[1].merit))
     splits = {
-        value: {
-            name: agreement_in(part, name, level, mapping, rows, whole[name].higher_is_better)
-            for name in whole
-        }
+        value: {name: agreement_in(part, name, level, mapping, rows) for name in whole}
         for value, (part, rows) in _split(view, by).items()
     }
     notes = [] if names else ["The study has no scores."]
+    notes += unknown_direction_note([n for n in whole if whole[n].higher_is_better is None])
     if any(view.study.score(name).is_prediction for name in names):
         notes.append("A predictor is flattered by any item that it was fitted on.")
     return Correlations(
@@ -94,7 +93,6 @@ def agreement_in(
     level: Level,
     mapping: MappingKind,
     rows: Mask | None = None,
-    higher_is_better: bool | None = None,
 ) -> Agreement:
     column = view.study.score(name)
     scores, ratings, conditions = view.scores(name), view.ratings, view.conditions
@@ -103,15 +101,17 @@ def agreement_in(
     same_scale = bool(
         column.predicts and view.scale and column.predicts.bounds == view.scale.bounds
     )
-    return agreement(
+    found = agreement(
         scores,
         ratings,
         conditions,
         level=level,
         mapping=mapping,
-        higher_is_better=column.higher_is_better if higher_is_better is None else higher_is_better,
+        higher_is_better=column.higher_is_better,
         same_scale=same_scale,
     )
+    # Given no direction, `agreement` takes the one that the data suggest, which proves nothing.
+    return found.model_copy(update={"higher_is_better": column.higher_is_better})
 
 
 def agreement_table(

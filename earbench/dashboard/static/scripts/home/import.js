@@ -17,9 +17,10 @@ const STORED_VOTES = [
   ["add", "Add to them"],
   ["replace", "Replace them"],
 ];
+const LISTS = ["column", "higher_is_better", "lower_is_better"];
 
 export function importPanel() {
-  const zone = new DropZone({ label: "CSV or xlsx table", name: "table", onFiles: take });
+  const zone = new DropZone({ label: "CSV, xlsx or JSON Lines table", name: "table", onFiles: take });
   const study = h("input", { name: "study", required: true });
   const preview = new Slot();
   const scales = Object.entries(SCALES).map(([name, scale]) => [name, scale.label]);
@@ -49,11 +50,11 @@ export function importPanel() {
   }
 
   function send(isDryRun) {
-    const { table, study, columns, ...options } = Object.fromEntries(new FormData(element));
-    const column = columns.split(",").map((each) => each.trim());
+    const { table, study, ...options } = Object.fromEntries(new FormData(element));
+    for (const name of LISTS) options[name] = options[name].split(",").map((each) => each.trim());
     const body = new FormData();
     body.set("table", table);
-    return post(["studies", study, "imports"], { ...options, column, dry_run: isDryRun }, body);
+    return post(["studies", study, "imports"], { ...options, dry_run: isDryRun }, body);
   }
 
   async function store() {
@@ -75,8 +76,14 @@ function moreOptions() {
     "details.more",
     {},
     h("summary", {}, "Columns, sheet and stored votes"),
-    field("Roles of columns", text("columns", "userid=listener, comment=ignore")),
+    field("Roles of columns", text("column", "userid=listener, comment=ignore")),
     h("div.pair", {}, field("Columns of votes", text("wide", "L*")), field("Sheet", text("sheet"))),
+    h(
+      "div.pair",
+      {},
+      field("Scores where more is better", text("higher_is_better", "my_mos")),
+      field("Scores where less is better", text("lower_is_better", "my_distance")),
+    ),
     field("Stored votes", select({ name: "existing" }, STORED_VOTES)),
   );
 }
