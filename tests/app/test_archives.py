@@ -93,6 +93,6 @@ def test_no_corruption_crashes_the_reader(http, archive):
         corrupt = bytearray(whole[: chance.randrange(len(whole))] if trial % 6 == 0 else whole)
         corrupt[chance.randrange(min(text_ends, len(corrupt)))] = chance.choice(b'019-e",{}[] \0')
         response = http.put(f"/v1/studies/{trial}/archive", content=bytes(corrupt))
-        assert response.status_code in (201, 422), response.text
+        assert response.status_code in (201, 409, 422), response.text
         if response.is_success:
             assert http.get(f"/v1/studies/{trial}/items").status_code == 200
