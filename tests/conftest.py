@@ -96,6 +96,8 @@ def client(server, monkeypatch, _no_real_store):
     monkeypatch.setenv("EARBENCH_URL", server.url)
     with Client(retries=0) as connected:
         yield connected
+        for series in list(connected.all_series()):
+            connected.pin(series.name, None)
         for study in list(connected.studies()):
             connected.delete_study(study.name)
 

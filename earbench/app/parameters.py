@@ -14,6 +14,13 @@ async def _service(request: Request) -> Service:
     return cast(Service, request.app.state.service)
 
 
+async def _caller(request: Request) -> str | None:
+    return cast(str | None, request.state.token_name)
+
+
+Caller = Annotated[str | None, Depends(_caller)]
+"""The name of the request's token, if it needed one."""
+
 TheService = Annotated[Service, Depends(_service)]
 InPath = Annotated[
     Name, BeforeValidator(unquote), Path(description="A name. Write a `/` in it as `%2F`.")

@@ -93,12 +93,17 @@ def pin(
 
 
 @commands.command(rich_help_panel=_PANEL)
-def unpin(series: str) -> None:
+def unpin(
+    series: str,
+    study: Annotated[
+        str | None, typer.Argument(help="Unpin only this one. Needed for another token's pin.")
+    ] = None,
+) -> None:
     """Let a series' baseline move on from the pinned study, to each later one that passes."""
     from earbench.client import Client
 
     with Client() as client:
-        client.pin(series, None)
+        client.unpin(series, study)
     typer.echo(f"{series} is compared with its newest study that passed or was accepted.")
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from earbench.cli import EXIT_COULD_NOT_RUN
+from earbench.cli.ci_variables import branch_in_ci, commit_in_ci
 from earbench.cli.options import AsJson, MeasureNames, takes_scoring_options
 from earbench.cli.progress import progress
 from earbench.cli.ratings import describe_import
@@ -40,10 +41,8 @@ def submit(
     study: Annotated[str, typer.Option(help="Created on first use.")],
     measures: MeasureNames = None,
     series: Annotated[str | None, typer.Option(help="Its history, such as opus/main.")] = None,
-    commit: Annotated[str | None, typer.Option(envvar=["GITHUB_SHA", "CI_COMMIT_SHA"])] = None,
-    branch: Annotated[
-        str | None, typer.Option(envvar=["GITHUB_REF_NAME", "CI_COMMIT_REF_NAME"])
-    ] = None,
+    commit: Annotated[str | None, typer.Option(help="Default: the CI job's.")] = None,
+    branch: Annotated[str | None, typer.Option(help="Default: the CI job's.")] = None,
     tag: Annotated[
         list[str] | None,
         typer.Option(help="NAME=VALUE for every item, or CONDITION:NAME=VALUE. Repeatable."),
@@ -80,8 +79,8 @@ def submit(
                 options=options,
                 series=series,
                 # Adding a measure later, from another commit's job, does not move the study.
-                commit=commit if pairs else None,
-                branch=branch if pairs else None,
+                commit=(commit or commit_in_ci()) if pairs else None,
+                branch=(branch or branch_in_ci()) if pairs else None,
                 on_upload=update,
             )
         if manifest:

@@ -65,6 +65,11 @@ class GateCalls(StudyCalls, BatchCalls):
         path = path_of("series", series, "baseline")
         return self.fetch(Series, "PUT", path, json={"study": study})
 
+    def unpin(self, series: str, study: str | None = None) -> Series:
+        """Release the pin if it is on `study`. With none named, any pin but another token's."""
+        path = path_of("series", series, "baseline")
+        return self.fetch(Series, "PUT", path, json={"study": None, "unpin": study})
+
     def set_policy(self, series: str, policy: str | None) -> Series:
         """Store the TOML that applies when a comparison brings none. None restores the defaults."""
         path = path_of("series", series, "policy")

@@ -12,9 +12,8 @@ from sqlalchemy import ColumnElement, and_, delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from earbench.db.database import Database, in_lists, upsert
-from earbench.db.models.audio import Audio, CachedPair
+from earbench.db.models.audio import Audio
 from earbench.db.models.base import now
-from earbench.db.models.batches import Task
 from earbench.db.models.studies import Evaluation, Item, StudyRow
 from earbench.db.store import AudioStore, LostAudioError
 from earbench.errors import NotFoundError
@@ -109,19 +108,9 @@ def _row(upload: Upload, *, stored: bool) -> dict[str, object]:
 
 
 def note_damage(database: Database, sha256: str) -> None:
-    """Have clients send the file again, and have its pairs scored afresh when they do.
-
-    Release 0.1.0 scored a damaged file as it found it, so those scores may be wrong.
-    """
+    """Clients are then asked for the file, though its size may be right."""
     with database.writing() as session:
-        mark = update(Audio).where(Audio.sha256 == sha256, Audio.stored).values(stored=False)
-        if not session.connection().execute(mark).rowcount:
-            return
-        is_cached = (CachedPair.reference == sha256) | (CachedPair.degraded == sha256)
-        session.execute(delete(CachedPair).where(is_cached))
-        items = select(Item.id).where((Item.reference == sha256) | (Item.degraded == sha256))
-        done = update(Task).where(Task.item_id.in_(items), Task.state == "done")
-        session.execute(done.values(state="cancelled"))
+        session.execute(update(Audio).where(Audio.sha256 == sha256).values(stored=False))
 
 
 def verify_audio(database: Database, store: AudioStore) -> tuple[int, list[LostAudioError]]:

@@ -8,10 +8,10 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Select, Text, cast, delete, func, insert, or_, select, update
+from sqlalchemy import Select, Text, cast, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from earbench.db.database import in_lists, upsert
+from earbench.db.database import any_contains, in_lists, upsert
 from earbench.db.models.batches import Task
 from earbench.db.models.studies import Item, ItemScore, StudyRow
 from earbench.db.score_columns import drop_packed
@@ -138,7 +138,7 @@ def search_items(
     filters = [Item.study_id == study.id]
     if text:
         columns = (Item.name, Item.condition)
-        filters.append(or_(*(column.icontains(text, autoescape=True) for column in columns)))
+        filters.append(any_contains(columns, text))
     if condition is not None:
         filters.append(Item.condition == condition)
     if only_ids is not None:
@@ -214,13 +214,18 @@ def _forget_results(
         )
 
 
+def stored_options(options: Options) -> dict[str, Any]:
+    """Equal options are stored as equal text, whichever release wrote them."""
+    return options.model_dump(mode="json", exclude_defaults=True)
+
+
 def _pair_columns(pair: PairInput | None) -> dict[str, Any]:
     return {
         "reference": pair and pair.reference,
         "degraded": pair and pair.degraded,
         "reference_name": pair and pair.reference_name,
         "degraded_name": pair and pair.degraded_name,
-        "options": pair and pair.options.model_dump(mode="json", exclude_defaults=True),
+        "options": pair and stored_options(pair.options),
         "left_behind": False,
     }
 

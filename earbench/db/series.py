@@ -1,4 +1,4 @@
-"""Series of studies: their members, policies and pins."""
+"""Series of studies: their members, trunks, policies and pins."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,11 +7,12 @@ from typing import Any
 from sqlalchemy import Row, Select, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from earbench.db.database import upsert
-from earbench.db.models.series import Pin, SeriesPolicy
+from earbench.db.database import any_contains, upsert
+from earbench.db.models.series import Pin, SeriesPolicy, Trunk
 from earbench.db.models.studies import Item, StudyRow
-from earbench.errors import NotFoundError
+from earbench.errors import ConflictError, NotFoundError
 from earbench.gate.history import Member, Pins
+from earbench.gate.trunk import choose_trunk
 
 
 def search_series(
@@ -20,7 +21,7 @@ def search_series(
     """A page of series, the most recently extended first, and how many match in all."""
     matching = _all_series()
     if text:
-        matching = matching.where(StudyRow.series.icontains(text, autoescape=True))
+        matching = matching.where(any_contains([StudyRow.series], text))
     total = session.scalar(select(func.count()).select_from(matching.subquery())) or 0
     page = matching.order_by(func.max(StudyRow.created_at).desc(), StudyRow.series)
     return session.execute(page.offset(offset).limit(limit)).all(), total
@@ -42,7 +43,9 @@ def _all_series() -> Select[*tuple[Any, ...]]:
             func.max(StudyRow.created_at).label("latest_at"),
             func.max(pins.c.name).label("pinned"),
             func.max(SeriesPolicy.toml).label("policy"),
+            func.max(Trunk.branch).label("trunk"),
         )
+        .outerjoin(Trunk, Trunk.series == StudyRow.series)
         .outerjoin(pins, pins.c.series == StudyRow.series)
         .outerjoin(SeriesPolicy, SeriesPolicy.series == StudyRow.series)
         .where(StudyRow.series.is_not(None))
@@ -60,6 +63,39 @@ def ids_in(series: str | None) -> Select[int]:
 
 def members_of(session: Session, series: str) -> list[Member]:
     return list(map(as_member, session.scalars(select(StudyRow).filter_by(series=series))))
+
+
+def label_study(
+    session: Session,
+    study: StudyRow,
+    *,
+    series: str | None,
+    commit: str | None,
+    branch: str | None,
+    trunk: str | None = None,
+) -> None:
+    """Set what is given. If the series has no trunk yet, it gets `trunk` or may now choose one."""
+    if series and session.scalar(ids_in(series).limit(1)) is None:
+        # An earlier series of this name has been deleted.
+        session.execute(delete(Trunk).filter_by(series=series))
+    study.series = series or study.series
+    study.commit = commit or study.commit
+    study.branch = branch or study.branch
+    if study.series:
+        _settle_trunk(session, study.series, trunk)
+
+
+def _settle_trunk(session: Session, series: str, trunk: str | None) -> None:
+    if trunk_of(session, series):
+        return
+    choice = choose_trunk(series, [each.branch for each in sorted(members_of(session, series))])
+    if trunk := trunk or (choice.branch if choice.is_final else None):
+        new = upsert(session, Trunk).values(series=series, branch=trunk)
+        session.execute(new.on_conflict_do_nothing())
+
+
+def trunk_of(session: Session, series: str | None) -> str | None:
+    return session.scalar(select(Trunk.branch).filter_by(series=series))
 
 
 def policy_of(session: Session, series: str | None) -> str | None:
@@ -84,9 +120,15 @@ def pins_of(session: Session, series: str) -> Pins:
     return Pins(accepted, next((as_member(study) for pin, study in rows if pin.held), None))
 
 
-def set_pin(session: Session, series: str, study: StudyRow, digest: str) -> None:
+def series_pinning(session: Session, study: StudyRow) -> str | None:
+    """A series in which the study is pinned now."""
+    return session.scalar(select(Pin.series).filter_by(study_id=study.id, held=True).limit(1))
+
+
+def set_pin(session: Session, series: str, study: StudyRow, digest: str, by: str | None) -> None:
     """Pin a study, and withdraw the acceptance of newer ones: that is how a mistake is undone."""
-    unpin(session, series)
+    held_pin(session, series)
+    session.execute(update(Pin).filter_by(series=series).values(held=False))
     not_older = select(StudyRow.id).where(StudyRow.created_at >= study.created_at)
     session.execute(delete(Pin).where(Pin.series == series, Pin.study_id.in_(not_older)))
     session.add(
@@ -96,16 +138,30 @@ def set_pin(session: Session, series: str, study: StudyRow, digest: str) -> None
             held=True,
             revision=study.revision,
             audio_digest=digest,
+            pinned_by=by,
         )
     )
     session.flush()
 
 
-def unpin(session: Session, series: str) -> None:
+def unpin(session: Session, series: str, only: str | None = None, by: str | None = None) -> None:
+    """Release the pin on the study named `only`. With none named, any pin but another token's."""
+    if (pin := held_pin(session, series)) is None:
+        return
+    name = session.get_one(StudyRow, pin.study_id).name
+    if only not in (None, name):
+        raise ConflictError(f"{series} is now pinned to {name}, not {only}, and stays so.")
+    if only is None and by and pin.pinned_by not in (None, by):
+        raise ConflictError(f"{name} was pinned by {pin.pinned_by}. To unpin it, name it.")
+    pin.held = False
+
+
+def held_pin(session: Session, series: str) -> Pin | None:
+    """The pin that holds now. No other writer changes that until the transaction ends."""
     # A series has no row of its own to lock, so writers of its pins take turns on its first study.
     first = select(StudyRow.id).filter_by(series=series).order_by(StudyRow.id).limit(1)
     session.execute(first.with_for_update(key_share=True))
-    session.execute(update(Pin).filter_by(series=series).values(held=False))
+    return session.scalar(select(Pin).filter_by(series=series, held=True))
 
 
 def audio_digest(session: Session, study: StudyRow) -> str:

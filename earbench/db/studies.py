@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Select, func, or_, select, update
+from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
-from earbench.db.database import upsert
+from earbench.db.database import any_contains, upsert
 from earbench.db.models.batches import Batch, Task
 from earbench.db.models.ratings import Vote
 from earbench.db.models.studies import Evaluation, Item, StudyRow, new_id
@@ -40,6 +40,12 @@ def find_study(session: Session, name: str) -> StudyRow:
     return study
 
 
+def lock_study(session: Session, name: str) -> StudyRow:
+    """Keep it from being deleted until the transaction ends."""
+    session.execute(id_of(name).with_for_update(read=True, key_share=True))
+    return find_study(session, name)
+
+
 def study_for_writing(session: Session, name: str, *, create: bool = False) -> StudyRow:
     """Lock the study until the transaction ends, and give it a new revision.
 
@@ -58,14 +64,6 @@ def study_for_writing(session: Session, name: str, *, create: bool = False) -> S
     return study
 
 
-def label_study(
-    study: StudyRow, *, series: str | None, commit: str | None, branch: str | None
-) -> None:
-    study.series = series or study.series
-    study.commit = commit or study.commit
-    study.branch = branch or study.branch
-
-
 def search_studies(
     session: Session, *, text: str | None, series: str | None, offset: int, limit: int
 ) -> tuple[Sequence[StudyRow], int]:
@@ -73,7 +71,7 @@ def search_studies(
     matching = select(StudyRow)
     if text:
         columns = (StudyRow.name, StudyRow.series, StudyRow.commit, StudyRow.branch)
-        matching = matching.where(or_(*(c.icontains(text, autoescape=True) for c in columns)))
+        matching = matching.where(any_contains(columns, text))
     if series is not None:
         matching = matching.where(StudyRow.series == series)
     total = session.scalar(select(func.count()).select_from(matching.subquery())) or 0

@@ -42,8 +42,8 @@ def list_tokens(session: Session) -> Sequence[Token]:
     return session.scalars(select(Token).order_by(Token.created_at)).all()
 
 
-def role_of(session: Session, secret: str) -> str | None:
-    return session.scalar(select(Token.role).filter_by(sha256=_hash(secret), revoked_at=None))
+def find_token(session: Session, secret: str) -> Token | None:
+    return session.scalar(select(Token).filter_by(sha256=_hash(secret), revoked_at=None))
 
 
 def any_token_exists(session: Session) -> bool:

@@ -10,8 +10,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from earbench.gate.records import Finding
-
-_USUAL_TRUNKS = ("main", "master")
+from earbench.gate.trunk import choose_trunk, is_named_like_a_trunk
 
 
 class Member(NamedTuple):
@@ -59,18 +58,33 @@ class History:
         self.series = series
         self.members = sorted(members)
         self.pins = pins
-        self.trunk = trunk or _guess_trunk(series, self.members)
+        self.trunk = trunk or choose_trunk(series, [study.branch for study in self.members]).branch
         self._judge = judge
 
     def baseline_of(self, candidate: Member) -> Member | None:
         if self.pins.held not in (None, candidate):
             return self.pins.held
         earlier = [study for study in self.members if study < candidate]
-        # Nothing before an accepted study matters, and nothing on a branch.
-        start = max((at for at, s in enumerate(earlier) if s in self.pins.accepted), default=0)
-        eligible = [s for s in earlier[start:] if self.is_on_trunk(s) or s in self.pins.accepted]
-        sound = [step.study for step in self.walk(eligible) if step.is_sound]
+        sound = [step.study for step in self.walk(self._eligible(earlier)) if step.is_sound]
         return sound[-1] if sound else None
+
+    def promoted_without(self, leaving: Member) -> Member | None:
+        """A study that is no baseline now, and would be one if `leaving` were gone."""
+        eligible = self._eligible(self.members)
+        if leaving not in eligible[:-1]:
+            return None
+        now = {step.study: step for step in self.walk(eligible)}
+        if not now[leaving].is_sound:
+            return None
+        for step in self.walk([study for study in eligible if study != leaving]):
+            if step.is_sound and not now[step.study].is_sound:
+                return step.study
+        return None
+
+    def _eligible(self, studies: Sequence[Member]) -> list[Member]:
+        """Nothing before an accepted study matters, and nothing on a branch."""
+        start = max((at for at, s in enumerate(studies) if s in self.pins.accepted), default=0)
+        return [s for s in studies[start:] if self.is_on_trunk(s) or s in self.pins.accepted]
 
     def is_on_trunk(self, study: Member) -> bool:
         return study.branch in (None, self.trunk)
@@ -98,6 +112,11 @@ class History:
         notes = []
         if study == self.pins.held:
             notes.append("This study is pinned: the series' other studies are compared with it.")
+        if not self.is_on_trunk(study) and is_named_like_a_trunk(self.series, str(study.branch)):
+            notes.append(
+                f"The trunk of {self.series} is {self.trunk}, so this study will be no baseline. "
+                "A policy's `trunk` changes that."
+            )
         if baseline is None:
             if study in self.members and self.is_on_trunk(study) and is_complete:
                 notes.append(f"It starts {self.series}, and is the baseline of the next study.")
@@ -119,11 +138,3 @@ class History:
         if not sound or (start := (accepted or sound[:1])[-1]) == sound[-1]:
             return None
         return sound[-1], start
-
-
-def _guess_trunk(series: str, members: Sequence[Member]) -> str | None:
-    branches = {study.branch for study in members}
-    named = [branch for branch in branches if branch and f"/{series}".endswith(f"/{branch}")]
-    usual = [branch for branch in _USUAL_TRUNKS if branch in branches]
-    first = [study.branch for study in members[:1]]
-    return next(iter([*sorted(named, key=len, reverse=True), *usual, *first]), None)

@@ -128,12 +128,17 @@ class Series(Document):
     name: str
     studies: int
     latest_at: datetime
+    trunk: str | None = Field(description="Null until decided. A policy's `trunk` overrides it.")
     pinned: str | None = Field(description="The study that is its fixed baseline.")
     policy: str | None = Field(description="The TOML that applies when a request brings none.")
 
 
 class PinRequest(Submission):
     study: Name | None = Field(description="Null unpins.")
+    unpin: Name | None = Field(
+        default=None,
+        description="Unpin only if this is the pinned study. Needed for another token's pin.",
+    )
 
 
 class PolicyRequest(Submission):

@@ -166,7 +166,8 @@ class Measure:
         settings = dict(self.variant(options)) if self.variant else {}
         if ANALYSIS_VERSION != "1":
             settings["analysis"] = ANALYSIS_VERSION
-        return "+".join([self.version, *(f"{key}={value}" for key, value in settings.items())])
+        own = "+".join([self.version, *(f"{key}={value}" for key, value in settings.items())])
+        return own + options.version_suffix
 
     def digest(self, options: Options) -> str:
         """A digest of all but the audio and its alignment that decides its score."""

@@ -133,6 +133,14 @@ class Options(Record):
         rate, encoding, byte_order = self._raw_fields(side)
         return RawFormat(rate, encoding, byte_order or "little") if rate and encoding else None
 
+    @property
+    def version_suffix(self) -> str:
+        """Ends every score's version, since how a pair is aligned and mixed changes all of them."""
+        suffix = "" if self.align else "+align=off"
+        if self.delay_ms is not None:
+            suffix += f"+delay_ms={self.delay_ms + 0.0:.12g}"
+        return suffix if self.channel is None else f"{suffix}+channel={self.channel}"
+
     def _raw_fields(self, side: Side) -> tuple[int | None, RawEncoding | None, ByteOrder | None]:
         if side == "reference":
             return self.raw_rate, self.raw_encoding, self.raw_byte_order

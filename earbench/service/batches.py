@@ -12,7 +12,8 @@ from earbench.db.batches import find_batch, note_submission, open_batch, queue_d
 from earbench.db.items import ItemUpdate, items_of, pair_of, put_items
 from earbench.db.models.batches import Batch
 from earbench.db.models.studies import StudyRow
-from earbench.db.studies import label_study, study_for_writing
+from earbench.db.series import label_study
+from earbench.db.studies import study_for_writing
 from earbench.documents.batches import BatchItem, BatchRequest
 from earbench.errors import BusyError, InputError
 from earbench.execution.pairs import PairInput
@@ -28,7 +29,9 @@ def submit_batch(service: Service, study_name: str, request: BatchRequest) -> st
     queue = service.jobs.route(plan.measures)
     with service.database.writing() as session:
         study = study_for_writing(session, study_name, create=request.items is not None)
-        label_study(study, series=request.series, commit=request.commit, branch=request.branch)
+        label_study(
+            session, study, series=request.series, commit=request.commit, branch=request.branch
+        )
         if request.items is None:
             pairs = _stored_pairs(session, study, request.options)
         else:

@@ -14,7 +14,15 @@ from earbench.db.cached_verdicts import (
 )
 from earbench.db.database import Database
 from earbench.db.models.studies import StudyRow
-from earbench.db.series import as_member, find_series, ids_in, members_of, pins_of, policy_of
+from earbench.db.series import (
+    as_member,
+    find_series,
+    ids_in,
+    members_of,
+    pins_of,
+    policy_of,
+    trunk_of,
+)
 from earbench.db.studies import find_study, id_of, is_large
 from earbench.db.study_values import Parts
 from earbench.errors import InputError, NotFoundError, UnavailableError
@@ -90,7 +98,8 @@ class StoredSeries:
 
     def __init__(self, database: Database, session: Session, name: str, policy: Policy) -> None:
         members, pins = members_of(session, name), pins_of(session, name)
-        self.history = History(name, members, pins, policy.trunk, self._judge)
+        trunk = policy.trunk or trunk_of(session, name)
+        self.history = History(name, members, pins, trunk, self._judge)
         self._database = database
         self._policy = policy
         decided_by = caches.code_digest() + policy.model_dump_json()

@@ -1,11 +1,8 @@
 """One posted pair, from upload to stored evaluation. Nothing is stored until it has been scored."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from sqlalchemy.orm import Session
 
-from earbench.db.audio import Upload, keep_audio
+from earbench.db.audio import Upload, mark_stored, write_files
 from earbench.db.cached_scores import remember
 from earbench.db.items import ItemUpdate, find_item, pair_of, put_items, save_results
 from earbench.db.models import studies as tables
@@ -16,6 +13,7 @@ from earbench.documents.studies import Evaluation, Placement
 from earbench.errors import NotFoundError
 from earbench.execution.pairs import PairInput, PairScores
 from earbench.scoring.records import build_report
+from earbench.scratch import scratch_folder
 from earbench.service.context import Service
 from earbench.service.measures import MeasurePlan
 from earbench.service.uploads import copy_to
@@ -29,16 +27,21 @@ def evaluate_uploads(
     placement: Placement,
 ) -> Evaluation:
     by_hash = {upload.sha256: upload for upload in uploads}
-    with TemporaryDirectory(prefix="earbench-") as scratch:
+    with scratch_folder() as scratch:
         scored = service.scorer.score(
-            [pair], plan, lambda sha256: copy_to(by_hash[sha256], Path(scratch)), urgent=True
+            [pair], plan, lambda sha256: copy_to(by_hash[sha256], scratch), urgent=True
         )
     [result] = scored.results
     if not isinstance(result, PairScores):
         raise result
-    keep_audio(service.database, service.store, uploads)
+    write_files(service.database, service.store, uploads)
     with service.database.writing() as session:
-        item_name, item_id = _place(session, pair, result, placement)
+        # The study is locked before the audio, as a batch does it.
+        study = (
+            study_for_writing(session, placement.study, create=True) if placement.study else None
+        )
+        mark_stored(session, service.store, uploads)
+        item_name, item_id = _place(session, study, pair, result, placement)
         remember(session, scored.computed)
         evaluation = Evaluation(
             id=tables.new_id(),
@@ -60,12 +63,15 @@ def evaluate_uploads(
 
 
 def _place(
-    session: Session, pair: PairInput, result: PairScores, placement: Placement
+    session: Session,
+    study: tables.StudyRow | None,
+    pair: PairInput,
+    result: PairScores,
+    placement: Placement,
 ) -> tuple[str | None, int | None]:
     """Make the pair an item of the named study, if one is named. Returns its name and id."""
-    if placement.study is None:
+    if study is None:
         return None, None
-    study = study_for_writing(session, placement.study, create=True)
     name = placement.item or _free_name(session, study, pair, placement.condition)
     item_id = put_items(session, study, [ItemUpdate(name, placement.condition, pair=pair)])[name]
     save_results(session, study, {item_id: result})

@@ -2,7 +2,7 @@
 
 from earbench.db.database import Database
 from earbench.db.series import as_member, audio_digest, find_series, ids_in, set_pin
-from earbench.db.studies import find_study, id_of, is_large
+from earbench.db.studies import find_study, id_of, is_large, lock_study
 from earbench.errors import ConflictError
 from earbench.gate.policy import Policy
 from earbench.gate.records import Series, Trend, TrendPoint, TrendQuery
@@ -11,13 +11,13 @@ from earbench.service.comparisons import StoredSeries, compare_members, load_for
 from earbench.service.context import Service
 
 
-def pin(service: Service, series: str, name: str) -> None:
+def pin(service: Service, series: str, name: str, by: str | None) -> None:
     with service.database.reading() as session:
         large = is_large(session, id_of(name))
-    service.run(pin_stored, series, name, is_large=large)
+    service.run(pin_stored, series, name, by, is_large=large)
 
 
-def pin_stored(database: Database, series: str, name: str) -> None:
+def pin_stored(database: Database, series: str, name: str, by: str | None = None) -> None:
     with database.reading() as session:
         policy = Policy.parse(find_series(session, series).policy)
         study = find_study(session, name)
@@ -27,9 +27,9 @@ def pin_stored(database: Database, series: str, name: str) -> None:
         if finding.code in ("empty", "left_behind", "pending", "silent", "unreadable"):
             raise ConflictError(f"{name} cannot be a baseline. {finding.message}")
     with database.writing() as session:
-        if find_study(session, name).revision != study.revision:
+        if lock_study(session, name).revision != study.revision:
             raise ConflictError(f"{name} changed while it was being pinned.")
-        set_pin(session, series, study, digest)
+        set_pin(session, series, study, digest, by)
 
 
 def trend(service: Service, name: str, query: TrendQuery) -> Trend:

@@ -3,13 +3,10 @@
 Decoding and aligning a long pair takes seconds, so the last few are kept in temporary folders.
 """
 
-import shutil
-import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
 
 from earbench.db.items import find_item, pair_of
 from earbench.db.studies import find_study
@@ -23,6 +20,7 @@ from earbench.documents.signals import (
 from earbench.errors import InputError, NotFoundError
 from earbench.execution import excerpts
 from earbench.execution.pairs import PairInput, PairReader
+from earbench.scratch import scratch_folder
 from earbench.service import caches
 from earbench.service.context import Service
 
@@ -59,14 +57,12 @@ def phones_in(service: Service, pair: PairInput, window: Window) -> Phones:
 
 def _align(service: Service, pair: PairInput) -> excerpts.AlignedPair:
     def align() -> excerpts.AlignedPair:
-        folder = Path(tempfile.mkdtemp(prefix="earbench-aligned-"))
-        remove = partial(shutil.rmtree, folder, ignore_errors=True)
         with ExitStack() as on_failure, _reader_of(service, pair) as reader:
-            on_failure.callback(remove)
+            folder = on_failure.enter_context(scratch_folder())
             aligned = service.pool.call(excerpts.align_into, folder, reader)
-            on_failure.pop_all()
+            kept = on_failure.pop_all()
         # The folder outlasts its place in the memo for as long as a request is reading it.
-        weakref.finalize(aligned, remove)
+        weakref.finalize(aligned, kept.close)
         return aligned
 
     return caches.aligned_pair(pair, align)
@@ -74,8 +70,8 @@ def _align(service: Service, pair: PairInput) -> excerpts.AlignedPair:
 
 @contextmanager
 def _reader_of(service: Service, pair: PairInput) -> Iterator[PairReader]:
-    with tempfile.TemporaryDirectory() as scratch:
-        locate = partial(service.store.local_path, scratch=Path(scratch))
+    with scratch_folder() as scratch:
+        locate = partial(service.store.local_path, scratch=scratch)
         yield PairReader.of(pair, locate, service.limits)
 
 

@@ -8,8 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from earbench.asr.enrolment import enrolling_utterances
 from earbench.asr.speakers import Voice, identify
@@ -25,6 +23,7 @@ from earbench.errors import InputError, LimitError
 from earbench.execution.pairs import PairInput, PairReader
 from earbench.execution.voices import model_voices
 from earbench.scoring.records import Side
+from earbench.scratch import scratch_folder
 from earbench.service import caches
 from earbench.service.context import Service
 from earbench.service.studies import matching_names
@@ -151,8 +150,8 @@ def _listen(
 ) -> Heard:
     voices: list[Voice | None] = []
     for group in _groups(items):
-        with TemporaryDirectory() as scratch:
-            locate = partial(service.store.local_path, scratch=Path(scratch))
+        with scratch_folder() as scratch:
+            locate = partial(service.store.local_path, scratch=scratch)
             readers = [PairReader.of(item.pair, locate, service.limits) for item in group]
             voices += service.pool.call(
                 model_voices, readers, side, rate, query.cepstra, query.order

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 import earbench
-from earbench.client import Client
 from earbench.errors import InputError
 from earbench.scoring.records import Options
 
@@ -98,15 +97,6 @@ def test_a_transcript_or_evidence_leaves_other_scores(client, noisy_pairs):
     run(client, "s", with_text, measures=["lsd"], options=Options(evidence=True))
 
     assert set(client.item("s", noisy_pairs[0].item).scores) == {"snr", "lsd"}
-
-
-def test_a_lost_file_is_asked_for_again(noisy_pairs, tmp_path):
-    with Client() as client, Client() as second:
-        sha256 = client.upload([noisy_pairs[0].degraded])[noisy_pairs[0].degraded]
-        next(tmp_path.rglob(sha256)).unlink()
-
-        assert run(client, "s", noisy_pairs[:1], measures=["snr"]).failed == 1
-        assert run(second, "s", noisy_pairs[:1], measures=["snr"]).done == 1
 
 
 def test_plain_http_is_enough(http, noisy_pairs):

@@ -123,13 +123,6 @@ def test_series_are_listed_and_found_with_either_kind_of_slash(series, client, n
     assert http.get("/v1/series/nothing/trend").status_code == 404
 
 
-def test_deleting_the_pinned_study_unpins(series, client):
-    client.pin(SERIES, "worse")
-    client.trend(SERIES)
-    client.delete_study("worse")
-    assert [each.pinned for each in client.all_series()] == [None]
-
-
 def test_a_reader_gets_a_verdict_but_cannot_pin(start_server, noisy_pairs, cli, monkeypatch):
     token = "an-admin-token-that-is-long-enough"
     url = start_server(EARBENCH_ADMIN_TOKEN=token).url

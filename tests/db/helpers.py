@@ -27,3 +27,9 @@ def add_migration(monkeypatch, folder, body, deletes_from=()):
         f"def upgrade():\n{textwrap.indent(body, '    ')}\n"
     )
     monkeypatch.setattr(migrate, "SCRIPTS", scripts)
+
+
+def is_blocking(connection):
+    """Whether another waits for a lock that this connection to PostgreSQL holds."""
+    waiting = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    return connection.execute(waiting).fetchone() is not None

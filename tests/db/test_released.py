@@ -34,8 +34,12 @@ def test_the_store_opens_whole_and_its_work_goes_on(released_store, backend, mon
         for file in RELEASED.glob("audio/*/*"):
             assert client.request("GET", f"/v1/audio/{file.name}").content == file.read_bytes()
         assert client.compare("run-3").baseline.name == "run-2"
+        assert client.compare("run-2", "restored").findings == []
         assert client.compare("night-2").baseline.name == "night-1"
         assert "left_behind" in [each.code for each in client.compare("partial", "run-1").findings]
+
+        assert client.series("opus").trunk == "main"
+        assert next(client.batches("restored")).done == 2
 
         [batch] = client.batches("unfinished")
         assert client.wait(batch, timeout_s=120).done == 4
@@ -56,3 +60,5 @@ def test_an_archive_opens_whole(client, study):
     assert_same_answers(client, {path: answers[path] for path in wanted})
     if study == "listening":
         client.delete_predictor("mine")
+    else:
+        assert next(client.batches(study)).done == 2

@@ -7,8 +7,8 @@ from earbench.db.database import upsert
 from earbench.db.items import ItemUpdate, put_items, save_results
 from earbench.db.models.audio import Audio
 from earbench.db.models.base import now
-from earbench.db.series import unpin
-from earbench.db.studies import label_study, study_for_writing
+from earbench.db.series import label_study, unpin
+from earbench.db.studies import study_for_writing
 from earbench.execution.pairs import PairInput, PairScores
 from earbench.gate.records import TrendQuery
 from earbench.scoring.records import Diagnostics, Failure, Options, Score
@@ -102,7 +102,7 @@ class Studies:
         audio = [{"sha256": h, "size": 1, "stored": True, "touched_at": now()} for h in hashes]
         with self.database.writing() as session:
             study = study_for_writing(session, name, create=True)
-            label_study(study, series=series, commit=commit, branch=branch)
+            label_study(session, study, series=series, commit=commit, branch=branch)
             if not scored:
                 return name
             session.execute(upsert(session, Audio).on_conflict_do_nothing(), audio)

@@ -9,7 +9,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from earbench.db.database import Database
-from earbench.db.tokens import any_token_exists, role_of
+from earbench.db.tokens import any_token_exists, find_token
 from earbench.documents.tokens import Role
 from earbench.errors import AccessError, ForbiddenError
 
@@ -43,26 +43,28 @@ class Access:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if needed := required_role(scope["method"], scope["path"]):
-            role = await run_in_threadpool(self._role, scope)
+            role, name = await run_in_threadpool(self._identify, scope)
+            scope.setdefault("state", {})["token_name"] = name
             if not role.covers(needed):
                 raise ForbiddenError(f"This needs the {needed} role; the token has {role}.")
         await self._app(scope, receive, send)
 
-    def _role(self, scope: Scope) -> Role:
+    def _identify(self, scope: Scope) -> tuple[Role, str | None]:
+        """The caller's role, and the name of its token."""
         headers = Headers(scope=scope)
         scheme, _, token = headers.get("authorization", "").partition(" ")
         token = token.strip() if scheme.lower() == "bearer" else ""
         if self._owner_token:
             if secrets.compare_digest(token.encode(), self._owner_token.encode()):
-                return Role.ADMIN
+                return Role.ADMIN, None
             raise AccessError("This service is private to the program that started it.")
         with self._database.reading() as session:
-            if token and (role := role_of(session, token)):
-                return Role(role)
+            if token and (found := find_token(session, token)):
+                return Role(found.role), found.name
             needs_token = any_token_exists(session)
         if not needs_token:
             _check_is_local(scope, headers)
-            return Role.ADMIN
+            return Role.ADMIN, None
         if token:
             raise AccessError("The token is unknown, or has been revoked.")
         raise AccessError(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from earbench.app.parameters import InPath, Limit, Offset, TheService
+from earbench.app.parameters import Caller, InPath, Limit, Offset, TheService
 from earbench.app.routes.studies import Search
 from earbench.db.series import find_series, search_series, set_policy, unpin
 from earbench.documents.base import Page
@@ -32,13 +32,13 @@ def get_trend(name: InPath, query: Annotated[TrendQuery, Query()], service: TheS
 
 
 @router.put("/{name:path}/baseline")
-def pin_baseline(name: InPath, request: PinRequest, service: TheService) -> Series:
+def pin_baseline(name: InPath, request: PinRequest, service: TheService, by: Caller) -> Series:
     """Pin a study, which accepts its changes. Once unpinned, the series moves on from it."""
     if request.study is None:
         with service.database.writing() as session:
-            unpin(session, name)
+            unpin(session, name, request.unpin, by)
     else:
-        pin(service, name, request.study)
+        pin(service, name, request.study, by)
     return get_series(name, service)
 
 

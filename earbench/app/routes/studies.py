@@ -6,9 +6,10 @@ from fastapi import APIRouter, Query
 
 from earbench.app.parameters import InPath, Limit, Offset, TheService
 from earbench.db.items import find_item, search_items
-from earbench.db.studies import find_study, label_study, search_studies, study_for_writing
+from earbench.db.studies import find_study, search_studies, study_for_writing
 from earbench.documents.base import Name, Page
 from earbench.documents.studies import Item, StudyInfo, StudyLabels
+from earbench.service import removals
 from earbench.service.listings import describe_items, describe_studies
 from earbench.service.studies import matching_names
 
@@ -43,17 +44,17 @@ def get_study(name: InPath, service: TheService) -> StudyInfo:
 @router.patch("/{name}")
 def change_labels(name: InPath, labels: StudyLabels, service: TheService) -> StudyInfo:
     """Set a study's series, commit or branch."""
-    with service.database.writing() as session:
-        study = study_for_writing(session, name)
-        label_study(study, **labels.model_dump())
-        return describe_studies(session, [study])[0]
+    removals.relabel_study(service, name, labels)
+    return get_study(name, service)
 
 
 @router.delete("/{name}", status_code=204)
 def delete_study(name: InPath, service: TheService) -> None:
-    """Delete a study with its items, scores, ratings, votes and batches."""
-    with service.database.making_room(), service.database.writing() as session:
-        session.delete(study_for_writing(session, name))
+    """Delete a study with its items, scores, ratings, votes and batches.
+
+    Refused if it is pinned, or if a study of its series that failed would become a baseline.
+    """
+    removals.delete_study(service, name)
 
 
 @router.get("/{name}/items")

@@ -1,4 +1,4 @@
-"""What a series has besides its studies: a policy, pins, and the verdicts worked out so far."""
+"""What a series has besides its studies: a trunk, a policy, pins, and its verdicts so far."""
 
 from datetime import datetime
 from typing import Any
@@ -17,6 +17,13 @@ class SeriesPolicy(Base):
     toml: Mapped[str]
 
 
+class Trunk(Base):
+    __tablename__ = "trunks"
+
+    series: Mapped[str] = mapped_column(primary_key=True)
+    branch: Mapped[str]
+
+
 class Pin(Base):
     """A study that someone accepted as a baseline. It stays accepted once it is unpinned."""
 
@@ -30,6 +37,8 @@ class Pin(Base):
     # What was accepted, since a study can be given other audio later.
     revision: Mapped[str]
     audio_digest: Mapped[str]
+    # The name of the token, if there was one.
+    pinned_by: Mapped[str | None]
 
 
 class CachedVerdict(Base):

@@ -8,6 +8,7 @@ from earbench.db.models.studies import Origin
 from earbench.documents.base import Document, Name, Sha256, Text
 from earbench.documents.ratings import Spread
 from earbench.documents.studies import Evaluation
+from earbench.gate.records import PolicyText
 from earbench.scoring.records import Diagnostics, Failure, Options, Score
 from earbench.stats.scales import Scale
 from earbench.study.analyses.calibration import StoredPredictor
@@ -19,6 +20,21 @@ AUDIO = "audio/"
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
+class PinRow(Document):
+    series: Name
+    held: bool
+    pinned_by: str | None
+
+    is_current: bool
+    """Whether the study still has the audio that was accepted."""
+
+
+class SubmissionRow(Document):
+    """A batch that brought items. A later one that repeats it leaves its other items behind."""
+
+    measures: list[Name] | None
+
+
 class Header(Document):
     format: Literal["earbench-study-1"] = "earbench-study-1"
     series: Name | None
@@ -27,6 +43,12 @@ class Header(Document):
     created_at: AwareDatetime
     directions: dict[Name, bool] | None = None
     predictors: tuple[StoredPredictor, ...] = ()
+    trunk: Name | None = None
+    policy: PolicyText | None = None
+    pins: tuple[PinRow, ...] = ()
+
+    submissions: tuple[SubmissionRow, ...] | None = None
+    """Release 0.1.0 kept none. Its items count as one submission, but for the posted ones."""
 
 
 class ScoreRow(Document):
@@ -110,6 +132,9 @@ class Line(Document):
     ratings: list[RatingRow]
     votes: list[VoteRow]
     evaluations: list[EvaluationRow]
+
+    submission: Count | None = None
+    """Its place among the header's."""
 
     @property
     def audio(self) -> set[str]:

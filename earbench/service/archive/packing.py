@@ -8,15 +8,18 @@ from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from earbench.db.audio import check_audio, sizes_of_audio
+from earbench.db.models.batches import Batch
 from earbench.db.models.ratings import Rating, Vote
+from earbench.db.models.series import Pin
 from earbench.db.models.studies import Evaluation, Item, ItemScore, StudyRow
 from earbench.db.predictors import list_predictors
+from earbench.db.series import audio_digest, policy_of, trunk_of
 from earbench.db.studies import find_study
-from earbench.service.archive.format import AUDIO, HEADER, ITEMS, Header, Line
+from earbench.service.archive.format import AUDIO, HEADER, ITEMS, Header, Line, PinRow
 from earbench.service.context import Service
 
 _ITEMS_AT_ONCE = 200
@@ -51,8 +54,9 @@ def _pieces(service: Service, name: str) -> Iterator[bytes]:
         # The rows are copied out first, so that a slow download holds no transaction open.
         with service.database.reading() as session:
             study = find_study(session, name)
-            header = _header(session, study).model_dump_json().encode()
-            hashes = _write_lines(session, study, lines)
+            batches = _submissions(session, study)
+            header = _header(session, study, batches).model_dump_json().encode()
+            hashes = _write_lines(session, study, batches, lines)
             sizes = sizes_of_audio(session, hashes)
         check_audio(service.database, service.store, sizes)
         lines_size = lines.tell()
@@ -64,21 +68,51 @@ def _pieces(service: Service, name: str) -> Iterator[bytes]:
     yield bytes(2 * tarfile.BLOCKSIZE)
 
 
-def _header(session: Session, study: StudyRow) -> Header:
+def _submissions(session: Session, study: StudyRow) -> list[Batch]:
+    """The batches that brought the study's items, in the order of those items."""
+    brought = select(Batch).filter_by(study_id=study.id).join(Item, Item.submitted_in == Batch.id)
+    return list(session.scalars(brought.group_by(Batch.id).order_by(func.min(Item.id))))
+
+
+def _header(session: Session, study: StudyRow, batches: Sequence[Batch]) -> Header:
     fitted_on_it = tuple(each for each in list_predictors(session) if each.study == study.name)
-    return Header.model_validate(study).model_copy(update={"predictors": fitted_on_it})
+    pins = [
+        PinRow(
+            series=pin.series,
+            held=pin.held,
+            pinned_by=pin.pinned_by,
+            is_current=pin.audio_digest == audio_digest(session, study),
+        )
+        for pin in session.scalars(select(Pin).filter_by(study_id=study.id).order_by(Pin.series))
+    ]
+    return Header(
+        series=study.series,
+        commit=study.commit,
+        branch=study.branch,
+        created_at=study.created_at,
+        predictors=fitted_on_it,
+        trunk=trunk_of(session, study.series),
+        policy=policy_of(session, study.series),
+        pins=pins,
+        submissions=batches,
+    )
 
 
-def _write_lines(session: Session, study: StudyRow, file: IO[bytes]) -> set[str]:
+def _write_lines(
+    session: Session, study: StudyRow, batches: Sequence[Batch], file: IO[bytes]
+) -> set[str]:
     """Returns the hashes of the audio that the lines refer to."""
     hashes: set[str] = set()
+    places = {batch.id: place for place, batch in enumerate(batches)}
     items = select(Item.__table__).where(Item.study_id == study.id).order_by(Item.id)
     for chunk in session.execute(items.execution_options(yield_per=_ITEMS_AT_ONCE)).partitions():
         ids = [item.id for item in chunk]
         parts = {part: _rows_by_item(session, table, ids) for part, table in _PARTS.items()}
         for item in chunk:
             own = {part: rows[item.id] for part, rows in parts.items()}
-            line = Line.model_validate({"item": item._asdict(), **own})
+            line = Line.model_validate(
+                {"item": item._asdict(), "submission": places.get(item.submitted_in), **own}
+            )
             file.write(line.model_dump_json().encode() + b"\n")
             hashes |= line.audio
     return hashes

@@ -1,72 +1,34 @@
-"""Creates a study from an archive, whole or not at all. No member is ever extracted by its name."""
+"""Creates a study from an archive, whole or not at all."""
 
-import tarfile
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
-from typing import Any, BinaryIO, TypeVar, cast, get_args
+from typing import Any, BinaryIO, get_args
 
-from pydantic import BaseModel, ValidationError
 from sqlalchemy import insert, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from earbench.db.audio import keep_audio
+from earbench.db.audio import Upload, hold_audio, keep_audio, mark_stored
+from earbench.db.items import stored_options
+from earbench.db.models.batches import Batch, Task
 from earbench.db.models.ratings import Predictor, Rating, Vote
+from earbench.db.models.series import Pin
 from earbench.db.models.studies import Evaluation, Item, ItemScore, Origin, StudyRow, new_id
 from earbench.db.predictors import revise_studies_using
 from earbench.db.score_columns import pack_scores
-from earbench.errors import ConflictError, InputError, LimitError, explain_faults
-from earbench.service.archive.format import AUDIO, HEADER, ITEMS, Header, Line
+from earbench.db.series import audio_digest, held_pin, label_study, policy_of, set_policy
+from earbench.errors import ConflictError, InputError
+from earbench.gate.policy import Policy
+from earbench.scoring.records import Options
+from earbench.service.archive.format import AUDIO, HEADER, Header, Line, ScoreRow, SubmissionRow
+from earbench.service.archive.reading import Archive
 from earbench.service.context import Service
 from earbench.service.uploads import hash_upload
-from earbench.settings import Settings
-from earbench.study.analyses.calibration import StoredPredictor
-
-M = TypeVar("M", bound=BaseModel)
+from earbench.study.analyses.calibration import Calibration, StoredPredictor
+from earbench.study.scores import PREDICTOR_PREFIX
 
 _AT_ONCE = 200
 _STAMP = {"name", "version", "created_at"}
-
-
-class Archive:
-    """An archive's members, read in place."""
-
-    def __init__(self, file: BinaryIO, settings: Settings) -> None:
-        self._settings = settings
-        size = file.seek(0, 2)
-        file.seek(0)
-        most_members = 2 * settings.max_table_rows
-        try:
-            # Uncompressed only, so that nothing is larger than it looks.
-            self._tar = tarfile.TarFile(fileobj=file)
-            members = list(islice(self._tar, most_members + 1))
-        except (tarfile.TarError, ValueError, OverflowError, RecursionError, MemoryError) as error:
-            raise InputError(f"This is not a whole, uncompressed tar file: {error}") from error
-        if len(members) > most_members:
-            raise LimitError(f"The archive has more than {most_members:,} files.")
-        self._members = {
-            member.name.removeprefix("./"): member
-            for member in members
-            if member.isfile()
-            and not member.issparse()
-            and member.offset_data + member.size <= size
-        }
-
-    def open(self, name: str) -> BinaryIO:
-        if name not in self._members:
-            raise InputError(f"The archive lacks {name}.")
-        return cast(BinaryIO, self._tar.extractfile(self._members[name]))
-
-    def header(self) -> Header:
-        return _parse(Header, self.open(HEADER).read(self._settings.max_json_bytes), HEADER)
-
-    def lines(self) -> Iterator[Line]:
-        next_line = partial(self.open(ITEMS).readline, self._settings.max_table_bytes)
-        for number, text in enumerate(iter(next_line, b""), start=1):
-            if number > self._settings.max_table_rows:
-                raise LimitError(f"{ITEMS} has more than {number - 1:,} items.")
-            yield _parse(Line, text, f"{ITEMS}, line {number}")
 
 
 def unpack_study(service: Service, name: str, file: BinaryIO) -> None:
@@ -75,36 +37,80 @@ def unpack_study(service: Service, name: str, file: BinaryIO) -> None:
     with service.database.reading() as session:
         if session.scalar(select(StudyRow.id).where(StudyRow.name == name)):
             raise ConflictError(f"A study named {name!r} exists. Delete it, or use another name.")
-    _keep_audio(service, archive, sorted({sha for line in archive.lines() for sha in line.audio}))
+    hashes = {sha256 for line in archive.lines() for sha256 in line.audio}
+    for uploads in _uploads(service, archive, hashes):
+        keep_audio(service.database, service.store, uploads)
     try:
         with service.database.writing() as session:
-            study = StudyRow(name=name, **header.model_dump(exclude={"format", "predictors"}))
+            study = StudyRow(name=name, created_at=header.created_at)
             session.add(study)
             session.flush()
+            reclaimed = hashes.difference(hold_audio(session, hashes))
+            for uploads in _uploads(service, archive, reclaimed):
+                mark_stored(session, service.store, uploads)
+            submissions = _Submissions(session, study, header.submissions)
             lines = archive.lines()
             while chunk := list(islice(lines, _AT_ONCE)):
-                _insert(session, study, chunk)
+                _insert(session, study, submissions, chunk)
+            _join_series(session, study, header)
             for origin in get_args(Origin):
                 pack_scores(session, study, origin)
             for predictor in header.predictors:
                 _adopt(session, predictor)
     except IntegrityError:
-        raise ConflictError("The archive repeats an item, a score or a rating.") from None
+        raise ConflictError("The archive repeats an item, score, rating or pin.") from None
 
 
-def _keep_audio(service: Service, archive: Archive, hashes: Sequence[str]) -> None:
-    for start in range(0, len(hashes), _AT_ONCE):
+class _Submissions:
+    """Makes a finished batch for each submission that an item names."""
+
+    def __init__(
+        self, session: Session, study: StudyRow, rows: Sequence[SubmissionRow] | None
+    ) -> None:
+        self._session, self._study, self._rows = session, study, rows
+        self._batch_ids: dict[int, str] = {}
+
+    def batch_of(self, line: Line) -> str | None:
+        rows, place = self._rows, line.submission
+        if rows is None:
+            rows, place = [SubmissionRow(measures=None)], None if line.evaluations else 0
+        if place is None or line.item.options is None:
+            return None
+        if place >= len(rows):
+            raise InputError(f"Item {line.item.name!r} names a submission that {HEADER} lacks.")
+        if place not in self._batch_ids:
+            batch = Batch(study_id=self._study.id, digest=new_id(), measures=rows[place].measures)
+            self._session.add(batch)
+            self._session.flush()
+            self._batch_ids[place] = batch.id
+        return self._batch_ids[place]
+
+
+def _uploads(service: Service, archive: Archive, hashes: Collection[str]) -> Iterator[list[Upload]]:
+    """A few at a time, since each holds a buffer."""
+    left = iter(sorted(hashes))
+    while some := list(islice(left, _AT_ONCE)):
         uploads = []
-        for sha256 in hashes[start : start + _AT_ONCE]:
+        for sha256 in some:
             member = AUDIO + sha256
             uploads.append(hash_upload(archive.open(member), member, service.settings))
             if uploads[-1].sha256 != sha256:
                 raise InputError(f"{member} is damaged: its content has another hash.")
-        keep_audio(service.database, service.store, uploads)
+        yield uploads
 
 
-def _insert(session: Session, study: StudyRow, lines: Sequence[Line]) -> None:
+def _insert(
+    session: Session, study: StudyRow, submissions: _Submissions, lines: Sequence[Line]
+) -> None:
     dumped = [line.model_dump(mode="json") for line in lines]
+    for line, rows in zip(lines, dumped, strict=True):
+        rows["item"]["submitted_in"] = batch_id = submissions.batch_of(line)
+        state = "failed" if line.item.error else "done"
+        rows["tasks"] = [{"batch_id": batch_id, "state": state}] if batch_id else []
+        if options := line.item.options:
+            rows["item"]["options"] = stored_options(options)
+            for score, row in zip(line.scores, rows["scores"], strict=True):
+                row["version"] = _version(score, options)
     connection = session.connection()
     new_items = insert(Item).values(study_id=study.id).returning(Item.name, Item.id)
     ids = dict(connection.execute(new_items, [line["item"] for line in dumped]).all())
@@ -122,14 +128,47 @@ def _insert(session: Session, study: StudyRow, lines: Sequence[Line]) -> None:
         is_taken = session.get(Evaluation, row["document"]["id"]) is not None
         row["id"] = new_id() if is_taken else row["document"]["id"]
         row["document"] |= {"id": row["id"], "study": study.name}
-    for model, rows in (
+    for model, some in (
         (ItemScore, rows_of("scores", study_id=study.id)),
         (Rating, rows_of("ratings", study_id=study.id)),
         (Vote, rows_of("votes")),
         (Evaluation, evaluations),
+        (Task, rows_of("tasks")),
     ):
-        if rows:
-            connection.execute(insert(model), rows)
+        if some:
+            connection.execute(insert(model), some)
+
+
+def _version(score: ScoreRow, options: Options) -> str | None:
+    """Release 0.1.0 left the options' suffix off."""
+    if (
+        score.version
+        and score.origin == "computed"
+        and not score.measure.startswith(PREDICTOR_PREFIX)
+    ):
+        return score.version.removesuffix(options.version_suffix) + options.version_suffix
+    return score.version
+
+
+def _join_series(session: Session, study: StudyRow, header: Header) -> None:
+    """The archive supplies what the series lacks. Its present trunk, policy and pin stay."""
+    label_study(
+        session, study, **header.model_dump(include={"series", "commit", "branch", "trunk"})
+    )
+    if header.series and header.policy and policy_of(session, header.series) is None:
+        Policy.parse(header.policy)
+        set_policy(session, header.series, header.policy)
+    for pin in header.pins:
+        session.add(
+            Pin(
+                series=pin.series,
+                study_id=study.id,
+                held=pin.held and held_pin(session, pin.series) is None,
+                pinned_by=pin.pinned_by,
+                revision=study.revision if pin.is_current else "",
+                audio_digest=audio_digest(session, study) if pin.is_current else "",
+            )
+        )
 
 
 def _adopt(session: Session, predictor: StoredPredictor) -> None:
@@ -140,14 +179,7 @@ def _adopt(session: Session, predictor: StoredPredictor) -> None:
     if present is None:
         session.add(Predictor(**predictor.model_dump(include=_STAMP), document=document))
         revise_studies_using(session, predictor.name)
-    elif present.document not in (None, document):
+    elif present.document and Calibration(**present.document) != Calibration(**document):
         raise ConflictError(
             f"This server has another predictor {predictor.name!r}, version {predictor.version}."
         )
-
-
-def _parse(model: type[M], text: bytes, place: str) -> M:
-    try:
-        return model.model_validate_json(text)
-    except ValidationError as error:
-        raise InputError(f"{place}: {explain_faults(error.errors())}") from None

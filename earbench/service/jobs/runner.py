@@ -3,8 +3,6 @@
 import logging
 import threading
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from earbench.db.batches import Job, finish_tasks, load_job
 from earbench.db.cached_scores import remember
@@ -14,6 +12,7 @@ from earbench.db.store import AudioStore
 from earbench.errors import EarbenchError, InputError, NotFoundError, UnavailableError
 from earbench.execution.pairs import PairScores
 from earbench.scoring.records import Failure
+from earbench.scratch import scratch_folder
 from earbench.service.measures import plan_measures
 from earbench.service.scorer import Scored, Scorer
 
@@ -52,8 +51,8 @@ class JobRunner:
         try:
             with self._database.reading() as session:
                 plan = plan_measures(session, job.measures)
-            with TemporaryDirectory(prefix="earbench-") as scratch:
-                locate = partial(self._store.local_path, scratch=Path(scratch))
+            with scratch_folder() as scratch:
+                locate = partial(self._store.local_path, scratch=scratch)
                 return self._scorer.score([*job.pairs.values()], plan, locate, until=self.stopping)
         except InputError as error:
             # A predictor has been deleted, or this machine does not know a measure.

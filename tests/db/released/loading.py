@@ -12,7 +12,16 @@ RELEASED = Path(__file__).parent
 
 
 def answers_from(backend):
-    return json.loads((RELEASED / f"{backend}.json").read_text())
+    """With the one change that an upgrade makes: versions come to name alignment options."""
+    answers = json.loads((RELEASED / f"{backend}.json").read_text())
+    for study, suffix in (("unaligned", "+align=off"), ("listening", "+delay_ms=0")):
+        for item in answers[f"/v1/studies/{study}/items"]["items"]:
+            if item["options"] and item["name"] != "posted":
+                for score in item["scores"].values():
+                    score["version"] += suffix
+    # It also gives a restored study a batch.
+    del answers["/v1/studies/restored/batches"]
+    return answers
 
 
 def as_far_as(old, new):

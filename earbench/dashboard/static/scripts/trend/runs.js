@@ -26,7 +26,8 @@ export function runTable({ series, items: rows }, onPinned) {
     const label = isPinned ? "Unpin" : "Pin";
     async function toggle() {
       if (!isPinned && !confirm(`Accept ${study} as the baseline of ${series.name}?`)) return;
-      await put(["series", series.name, "baseline"], { study: isPinned ? null : study });
+      const request = isPinned ? { study: null, unpin: study } : { study };
+      await put(["series", series.name, "baseline"], request);
       onPinned();
     }
     const onclick = ({ target }) => attempt(toggle, target, outcome);
