@@ -78,15 +78,14 @@ def experiment(
     from earbench.cli.submit import pairs_in_manifest, submit_with_progress
     from earbench.client import Client
     from earbench.conditions.experiment import Experiment, folder_name
-    from earbench.scoring.catalogue import resolve_measures
-    from earbench.scoring.records import Options
+    from earbench.scoring.catalogue import check_measures
     from earbench.tables.columns import ROLES
 
     planned = Experiment.load(plan, speech, reserved=ROLES)
     study = study or planned.plan.study or plan.stem
     wanted = measures or planned.plan.measures
     # A misspelt measure is refused now, before the files are made. Named ones need no rate.
-    names = resolve_measures(wanted, reference_rate=0, options=Options()) if wanted else None
+    names = check_measures(wanted) or None
     with progress("Making files") as update:
         manifest = planned.write(
             out or Path(folder_name(study)),

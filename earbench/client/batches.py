@@ -63,14 +63,14 @@ class BatchCalls(Connection):
         """
         items = None
         if pairs is not None:
-            files = dict.fromkeys(f for pair in pairs for f in (pair.reference, pair.degraded))
+            files = dict.fromkeys(file for pair in pairs for file in pair.files)
             hashes = self.upload(files, on_upload)
             items = [
                 {
                     "item": pair.item,
-                    "reference": hashes[pair.reference],
+                    "reference": pair.reference and hashes[pair.reference],
                     "degraded": hashes[pair.degraded],
-                    "reference_name": as_text(pair.reference.name),
+                    "reference_name": pair.reference and as_text(pair.reference.name),
                     "degraded_name": as_text(pair.degraded.name),
                     "condition": pair.condition,
                     "transcript": pair.transcript,

@@ -1,7 +1,7 @@
 """Scoring one pair, and reading studies back."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import BinaryIO
 
@@ -33,7 +33,7 @@ class StudyCalls(Connection):
 
     def evaluate(
         self,
-        reference: Path | str,
+        reference: Path | str | None,
         degraded: Path | str,
         *,
         measures: Sequence[str] = (),
@@ -53,16 +53,19 @@ class StudyCalls(Connection):
             "scale": scale,
             **(options.model_dump(mode="json", exclude_defaults=True) if options else {}),
         }
-        with (
-            Path(reference).open("rb") as reference_file,
-            Path(degraded).open("rb") as degraded_file,
-        ):
+        paths = {"reference": reference, "degraded": degraded}
+        with ExitStack() as opened:
+            files = {
+                side: opened.enter_context(Path(path).open("rb"))
+                for side, path in paths.items()
+                if path is not None
+            }
             return self.fetch(
                 Evaluation,
                 "POST",
                 "/v1/evaluations",
                 data={name: value for name, value in fields.items() if value is not None},
-                files={"reference": reference_file, "degraded": degraded_file},
+                files=files,
             )
 
     def evaluation(self, evaluation_id: str) -> Evaluation:

@@ -97,9 +97,9 @@ def start_tasks(session: Session, batch: Batch) -> list[str]:
     """Make every failed or cancelled task pending. Returns the jobs to be queued for them."""
     reference, degraded = aliased(Audio), aliased(Audio)
     tasks = session.execute(
-        select(Task.item_id, reference.size + degraded.size)
+        select(Task.item_id, func.coalesce(reference.size, 0) + degraded.size)
         .join_from(Task, Item)
-        .join(reference, Item.reference == reference.sha256)
+        .outerjoin(reference, Item.reference == reference.sha256)
         .join(degraded, Item.degraded == degraded.sha256)
         .where(Task.batch_id == batch.id, Task.state.in_(("failed", "cancelled")))
         # Neighbours share a reference, which is then analysed once.

@@ -45,8 +45,15 @@ def items_of(session: Session, study: StudyRow) -> Iterable[Item]:
     return session.scalars(select(Item).where(Item.study_id == study.id).order_by(Item.id))
 
 
+def lacks_a_reference(session: Session, study_name: str) -> bool:
+    """Whether any of a study's recordings has none."""
+    alone = select(Item.id).join(StudyRow).where(StudyRow.name == study_name)
+    alone = alone.where(Item.reference.is_(None), Item.degraded.is_not(None))
+    return session.scalar(alone.limit(1)) is not None
+
+
 def pair_of(item: Item) -> PairInput | None:
-    if item.reference is None or item.degraded is None:
+    if item.degraded is None:
         return None
     return PairInput(
         item.reference,
@@ -223,7 +230,7 @@ def _pair_columns(pair: PairInput | None) -> dict[str, Any]:
     return {
         "reference": pair and pair.reference,
         "degraded": pair and pair.degraded,
-        "reference_name": pair and pair.reference_name,
+        "reference_name": pair and pair.reference and pair.reference_name,
         "degraded_name": pair and pair.degraded_name,
         "options": pair and stored_options(pair.options),
         "left_behind": False,

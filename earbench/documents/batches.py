@@ -27,7 +27,10 @@ class Reclaimed(Document):
 
 class BatchItem(Submission):
     item: Name = Field(examples=["opus-12/talker-1.wav"])
-    reference: Sha256 = Field(description="The SHA-256 of an uploaded file.")
+    reference: Sha256 | None = Field(
+        default=None,
+        description="The SHA-256 of an uploaded file. All items of a batch have one, or none.",
+    )
     degraded: Sha256
     reference_name: Name | None = Field(default=None, description="The file's name in messages.")
     degraded_name: Name | None = None

@@ -15,7 +15,7 @@ _LONGEST_KEPT_REFERENCE_S = 120
 
 @dataclass(frozen=True)
 class Planned:
-    reference_rate: int
+    reference_rate: int | None
     seconds: float
     measures: list[str]
 
@@ -52,11 +52,12 @@ def score_in_child(
     reader: PairReader, measures: list[str] | None, *, emit: Callable[[Progress], None]
 ) -> tuple[Diagnostics, list[str]]:
     """Emit each score as it comes, so that a crash loses only the one being computed."""
-    reference, degraded = _read_reference(reader), reader.read("degraded")
-    options = reader.pair.options
-    if measures is None:
-        measures = resolve_measures(None, reference_rate=reference.rate, options=options)
-    emit(Planned(reference.rate, reference.seconds, measures))
+    reference = _read_reference(reader) if reader.pair.reference else None
+    degraded, options = reader.read("degraded"), reader.pair.options
+    rate = reference.rate if reference else None
+    if measures != []:
+        measures = resolve_measures(measures, reference_rate=rate, options=options)
+    emit(Planned(rate, (reference or degraded).seconds, measures))
     result = evaluate(reference, degraded, measures, options, observer=_Relay(emit))
     return result.diagnostics, result.pair_warnings
 

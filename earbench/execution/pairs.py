@@ -34,11 +34,18 @@ Locate = Callable[[str], Path | Array]
 class PairInput:
     """Two recordings by their hashes, and how to score them. The names are for messages."""
 
-    reference: str
+    reference: str | None
     degraded: str
     options: Options
     reference_name: str = field(compare=False)
     degraded_name: str = field(compare=False)
+
+    @property
+    def hashes(self) -> dict[Side, str]:
+        """Of the recordings that it has."""
+        if self.reference is None:
+            return {"degraded": self.degraded}
+        return {"reference": self.reference, "degraded": self.degraded}
 
     @cached_property
     def cache_id(self) -> str:
@@ -56,11 +63,10 @@ class PairReader:
 
     @classmethod
     def of(cls, pair: PairInput, locate: Locate, limits: Limits) -> Self:
-        audio: dict[Side, Path | Array] = {
-            "reference": locate(pair.reference),
-            "degraded": locate(pair.degraded),
-        }
-        return cls(pair, audio, limits)
+        return cls(pair, {side: locate(sha256) for side, sha256 in pair.hashes.items()}, limits)
+
+    def read_reference(self) -> Recording | None:
+        return self.read("reference") if self.pair.reference else None
 
     def read(self, side: Side) -> Recording:
         found = self.audio[side]
@@ -71,7 +77,7 @@ class PairReader:
 
 @dataclass(frozen=True)
 class PairScores:
-    reference_rate: int
+    reference_rate: int | None
     diagnostics: Diagnostics
     warnings: list[str]
     scores: dict[str, Score]

@@ -55,7 +55,7 @@ class _Scoring:
     """One pair, through as many children as it takes."""
 
     _child: ChildProcess
-    _reference_rate: int
+    _reference_rate: int | None
 
     def __init__(
         self,
@@ -66,7 +66,9 @@ class _Scoring:
         on_score: OnScore | None,
     ) -> None:
         self._reader = reader
-        self._wanted = known.wanted if known else measures
+        self._asked = measures
+        # Only the child can say what a panel comes to, once it has read the pair.
+        self._wanted = known.wanted if known else None
         self._scores = dict(known.cached.scores) if known else {}
         self._measure_tries = measure_tries
         self._on_score = on_score
@@ -75,11 +77,15 @@ class _Scoring:
 
     def run(self, lease: Lease) -> PairScores | EarbenchError:
         pair = self._reader.pair
-        names = f"{pair.reference_name} and {pair.degraded_name}"
+        names = pair.degraded_name
+        if pair.reference:
+            names = f"{pair.reference_name} and {names}"
         losses: Counter[str | None] = Counter()
         while True:
             self._child, self._running = lease.child(), None
-            left = self._wanted and [name for name in self._wanted if name not in self._scores]
+            left = self._asked
+            if self._wanted is not None:
+                left = [name for name in self._wanted if name not in self._scores]
             try:
                 diagnostics, warnings = self._child.call(
                     score_in_child, self._reader, left, on_progress=self._update

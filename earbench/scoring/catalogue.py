@@ -19,6 +19,7 @@ __all__ = [
     "Measure",
     "MeasureDescription",
     "catalogue",
+    "check_measures",
     "describe_measures",
     "measure_names",
     "pair_digest",
@@ -73,6 +74,15 @@ def measure_names(names: str | Iterable[str] | None) -> list[str]:
     return list(dict.fromkeys(each for name in _listed(names) for each in PANELS.get(name, [name])))
 
 
+def check_measures(names: str | Iterable[str] | None) -> list[str]:
+    """A list or comma list of measures and panels, as a list. An unknown name raises."""
+    listed = _listed(names)
+    for name in listed:
+        if name not in catalogue() and name not in PANELS:
+            raise InputError(_unknown(name), code="unknown_measure")
+    return listed
+
+
 def resolve_measures(
     names: str | Iterable[str] | None, *, reference_rate: int | None, options: Options
 ) -> list[str]:
@@ -86,9 +96,7 @@ def resolve_measures(
         return [name for name in panel if not catalogue()[name].obstacle(reference_rate, options)]
 
     chosen: list[str] = []
-    for name in _listed(names):
-        if name not in catalogue() and name not in PANELS:
-            raise InputError(_unknown(name), code="unknown_measure")
+    for name in check_measures(names):
         chosen += (usable(PANELS[name]) or PANELS[name]) if name in PANELS else [name]
     if chosen:
         return list(dict.fromkeys(chosen))

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from earbench.db.audio import hold_audio
 from earbench.db.batches import find_batch, note_submission, open_batch, queue_depth, start_tasks
-from earbench.db.items import ItemUpdate, items_of, pair_of, put_items
+from earbench.db.items import ItemUpdate, items_of, lacks_a_reference, pair_of, put_items
 from earbench.db.models.batches import Batch
 from earbench.db.models.studies import StudyRow
 from earbench.db.series import label_study
@@ -20,13 +20,18 @@ from earbench.execution.pairs import PairInput
 from earbench.scoring.catalogue import catalogue
 from earbench.scoring.records import Options
 from earbench.service.context import Service
+from earbench.service.jobs.routing import measures_to_route
 from earbench.service.measures import plan_request
 
 
 def submit_batch(service: Service, study_name: str, request: BatchRequest) -> str:
     """Returns the batch's id. The same request again finds that batch, and retries its failures."""
     plan = plan_request(service.database, request.measures)
-    queue = service.jobs.route(plan.measures)
+    if request.items:
+        has_references = request.items[0].reference is not None
+    else:
+        has_references = _has_references(service, study_name)
+    queue = service.jobs.route(measures_to_route(plan.measures, has_references=has_references))
     with service.database.writing() as session:
         study = study_for_writing(session, study_name, create=request.items is not None)
         label_study(
@@ -48,11 +53,18 @@ def submit_batch(service: Service, study_name: str, request: BatchRequest) -> st
 def retry_batch(service: Service, batch_id: str) -> None:
     with service.database.reading() as session:
         batch, study = find_batch(session, batch_id)
-    queue = service.jobs.route(plan_request(service.database, batch.measures).measures)
+    measures = plan_request(service.database, batch.measures).measures
+    has_references = _has_references(service, study.name)
+    queue = service.jobs.route(measures_to_route(measures, has_references=has_references))
     with service.database.writing() as session:
         study_for_writing(session, study.name)
         _start(service, session, batch, queue)
     service.jobs.wake()
+
+
+def _has_references(service: Service, study_name: str) -> bool:
+    with service.database.reading() as session:
+        return not lacks_a_reference(session, study_name)
 
 
 def _start(service: Service, session: Session, batch: Batch, queue: str) -> None:
@@ -71,10 +83,14 @@ def _new_pairs(
     [(name, count)] = Counter(item.item for item in items).most_common(1)
     if count > 1:
         raise InputError(f"{count} items are named {name!r}. Give each a name of its own.")
-    stored = hold_audio(session, {h for item in items for h in (item.reference, item.degraded)})
+    lacking = [item.item for item in items if item.reference is None]
+    if 0 < len(lacking) < len(items):
+        raise InputError(f"Item {lacking[0]!r} has no reference, though others in its batch do.")
+    hashes = {sha256 for item in items for sha256 in (item.reference, item.degraded) if sha256}
+    stored = hold_audio(session, hashes)
     pairs = {}
     for item in items:
-        for sha256 in {item.reference, item.degraded}.difference(stored):
+        for sha256 in {item.reference, item.degraded}.difference(stored, [None]):
             raise InputError(
                 f"Item {item.item!r} needs audio {sha256}, which has not been uploaded.",
                 code="missing_audio",

@@ -91,4 +91,4 @@ def _free_name(
         return name
     if held is None or (held.reference, held.degraded) == (pair.reference, pair.degraded):
         return name
-    return f"{name}#{pair.reference[:6]}{pair.degraded[:6]}"
+    return f"{name}#{''.join(sha256[:6] for sha256 in pair.hashes.values())}"

@@ -60,13 +60,15 @@ def describe_batch(session: Session, batch_id: str) -> Batch:
 
 
 def _describe_item(item: tables.Item, scores: dict[str, Score], ratings: list[Rating]) -> Item:
-    pair = pair_of(item)
+    pair, reference = pair_of(item), None
+    if pair and pair.reference:
+        reference = AudioFile(sha256=pair.reference, name=pair.reference_name)
     return Item.model_validate(
         {
             "name": item.name,
             "condition": item.condition,
             "tags": item.tags,
-            "reference": pair and AudioFile(sha256=pair.reference, name=pair.reference_name),
+            "reference": reference,
             "degraded": pair and AudioFile(sha256=pair.degraded, name=pair.degraded_name),
             "options": pair and pair.options,
             "scores": scores,

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from earbench.db.database import Database
 from earbench.db.predictors import find_predictor
 from earbench.errors import InputError, NotFoundError
-from earbench.scoring.catalogue import catalogue, resolve_measures
-from earbench.scoring.records import Options, Score
+from earbench.scoring.catalogue import catalogue, check_measures
+from earbench.scoring.records import Score
 from earbench.study.analyses.calibration import StoredPredictor
 from earbench.study.scores import PREDICTOR_PREFIX
 
@@ -68,5 +68,5 @@ def plan_request(database: Database, names: str | list[str] | None) -> MeasurePl
         return MeasurePlan(None, None, [])
     with database.reading() as session:
         plan = plan_measures(session, distinct)
-    resolve_measures(plan.measures, reference_rate=0, options=Options())
+    check_measures(plan.measures)
     return plan

@@ -64,7 +64,7 @@ def identify_talkers(service: Service, name: str, query: IdentificationQuery) ->
             )
             for item in items_of(session, study)
             if item.name in chosen and item.tags.get("talker") and item.diagnostics
-            if (pair := pair_of(item))
+            if (pair := pair_of(item)) and pair.reference
         ]
     return caches.answer(
         (identify_talkers, study.revision, query.model_dump_json()),

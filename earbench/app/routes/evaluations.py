@@ -19,8 +19,12 @@ router = APIRouter(prefix="/v1/evaluations", tags=["evaluations"])
 
 
 class _Files(Placement):
-    reference: UploadFile = Field(description="The speech before the system under test.")
-    degraded: UploadFile = Field(description="The same speech after it.")
+    reference: UploadFile | None = Field(
+        default=None,
+        description="The speech before the system under test. Without it, the degraded file gets "
+        "the measures that need none.",
+    )
+    degraded: UploadFile = Field(description="The speech after it.")
     measures: str | None = Field(
         default=None,
         description="Names from `/v1/measures`, with commas. Default: the default panel.",
@@ -39,15 +43,18 @@ def create_evaluation(
     service: TheService,
     response: Response,
 ) -> Evaluation:
-    """Score a pair. A measure that fails gives null and a reason; the others still return."""
+    """Score a pair, or one recording. A measure that fails gives null and a reason."""
     plan = plan_request(service.database, form.measures)
-    reference_name = file_name(form.reference, "the reference")
+    uploads, reference, reference_name = [], None, "the reference"
+    if form.reference:
+        reference_name = file_name(form.reference, reference_name)
+        uploads.append(hash_upload(form.reference.file, reference_name, service.settings))
+        reference = uploads[-1].sha256
     degraded_name = file_name(form.degraded, "the degraded file")
-    reference = hash_upload(form.reference.file, reference_name, service.settings)
-    degraded = hash_upload(form.degraded.file, degraded_name, service.settings)
+    uploads.append(hash_upload(form.degraded.file, degraded_name, service.settings))
     options = Options(**form.model_dump(include=set(Options.model_fields)))
-    pair = PairInput(reference.sha256, degraded.sha256, options, reference_name, degraded_name)
-    evaluation = evaluate_uploads(service, [reference, degraded], pair, plan, form)
+    pair = PairInput(reference, uploads[-1].sha256, options, reference_name, degraded_name)
+    evaluation = evaluate_uploads(service, uploads, pair, plan, form)
     response.headers["Location"] = f"{router.prefix}/{evaluation.id}"
     return evaluation
 

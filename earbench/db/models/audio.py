@@ -26,9 +26,11 @@ class CachedPair(Base):
     __tablename__ = "cached_pairs"
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    reference: Mapped[str] = mapped_column(ForeignKey(Audio.sha256, ondelete="CASCADE"), index=True)
+    reference: Mapped[str | None] = mapped_column(
+        ForeignKey(Audio.sha256, ondelete="CASCADE"), index=True
+    )
     degraded: Mapped[str] = mapped_column(ForeignKey(Audio.sha256, ondelete="CASCADE"), index=True)
-    reference_rate: Mapped[int]
+    reference_rate: Mapped[int | None]
     diagnostics: Mapped[dict[str, Any]]
     warnings: Mapped[list[str]]
 

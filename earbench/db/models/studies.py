@@ -42,7 +42,7 @@ class Item(Base):
     condition: Mapped[str | None]
     tags: Mapped[dict[str, str]] = mapped_column(default=dict)
 
-    # The pair. All null for an item without audio.
+    # The pair. All null for an item without audio, and the reference for a lone recording.
     reference: Mapped[str | None] = mapped_column(ForeignKey(Audio.sha256), index=True)
     degraded: Mapped[str | None] = mapped_column(ForeignKey(Audio.sha256), index=True)
     reference_name: Mapped[str | None]
@@ -99,6 +99,6 @@ class Evaluation(Base):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     item_id: Mapped[int | None] = mapped_column(ForeignKey(Item.id, ondelete="CASCADE"), index=True)
-    reference: Mapped[str] = mapped_column(ForeignKey(Audio.sha256), index=True)
+    reference: Mapped[str | None] = mapped_column(ForeignKey(Audio.sha256), index=True)
     degraded: Mapped[str] = mapped_column(ForeignKey(Audio.sha256), index=True)
     document: Mapped[dict[str, Any]]

@@ -98,7 +98,7 @@ class VoteRow(_OnAScale):
 
 
 class EvaluationRow(Document):
-    reference: Sha256
+    reference: Sha256 | None
     degraded: Sha256
     document: Evaluation
 
@@ -119,8 +119,9 @@ class ItemRow(Document):
 
     @model_validator(mode="after")
     def _pair_is_whole(self) -> Self:
-        if len({part is None for part in (self.reference, self.degraded, self.options)}) > 1:
-            raise ValueError("reference, degraded and options go together")
+        has_audio = self.degraded is not None
+        if (self.options is not None) != has_audio or (self.reference and not has_audio):
+            raise ValueError("degraded and options go together, and a reference needs both")
         return self
 
 

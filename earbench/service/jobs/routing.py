@@ -6,7 +6,7 @@ meets, and to the set of them all.
 
 from collections.abc import Collection, Iterable
 
-from earbench.scoring.catalogue import catalogue
+from earbench.scoring.catalogue import catalogue, measure_names
 
 
 def provided_here() -> set[str]:
@@ -18,6 +18,13 @@ def queues_of(provided: set[str]) -> list[str]:
     """Those that a worker listens to, its widest last."""
     sets = [(), *([need] for need in sorted(provided)), provided]
     return list(dict.fromkeys(map(_queue_name, sets)))
+
+
+def measures_to_route(measures: list[str] | None, *, has_references: bool) -> list[str] | None:
+    """All that a request may come to, on a worker that has everything."""
+    if measures is None and not has_references:
+        return [name for name, measure in catalogue().items() if not measure.needs_reference]
+    return measures and measure_names(measures)
 
 
 def queue_for(measures: Iterable[str] | None, workers: Collection[set[str]]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from earbench.errors import LimitError
+from earbench.scoring.catalogue import PANELS
 from earbench.stats.options import Format, Level, MappingKind, Selection, Texts
 from earbench.stats.scales import Scale
 from earbench.study.view import View
@@ -60,8 +61,11 @@ def heading(view: View, *notes: str) -> dict[str, Any]:
 
 
 def chosen_measures(view: View, names: Sequence[str], most: int = MAX_MEASURES) -> list[str]:
-    """The names asked for, each of which may be a comma list, or else all of the study's."""
-    asked = [part.strip() for name in names for part in name.split(",") if part.strip()]
+    """The names asked for, each of which may be a comma list or a panel, or else all."""
+    asked = []
+    for name in filter(None, map(str.strip, ",".join(names).split(","))):
+        panel = () if name in view.study.scores else PANELS.get(name, ())
+        asked += [each for each in panel if each in view.study.scores] or [name]
     for name in asked:
         view.study.score(name)
     chosen = list(dict.fromkeys(asked)) or list(view.study.scores)
