@@ -90,6 +90,7 @@ def _header(session: Session, study: StudyRow, batches: Sequence[Batch]) -> Head
         commit=study.commit,
         branch=study.branch,
         created_at=study.created_at,
+        directions=study.directions,
         predictors=fitted_on_it,
         trunk=trunk_of(session, study.series),
         policy=policy_of(session, study.series),

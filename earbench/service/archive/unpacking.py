@@ -42,7 +42,7 @@ def unpack_study(service: Service, name: str, file: BinaryIO) -> None:
         keep_audio(service.database, service.store, uploads)
     try:
         with service.database.writing() as session:
-            study = StudyRow(name=name, created_at=header.created_at)
+            study = StudyRow(name=name, created_at=header.created_at, directions=header.directions)
             session.add(study)
             session.flush()
             reclaimed = hashes.difference(hold_audio(session, hashes))
