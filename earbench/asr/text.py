@@ -67,7 +67,7 @@ def _runs(text: str, known: Container[str]) -> Iterator[list[str]]:
     pending: list[str] = []
     for written in text.split():
         bare = _without_punctuation(written)
-        if bare in known and not bare.isascii():
+        if not bare.isascii() and (bare in known or _has_marks(bare)):
             yield _read(" ".join(pending), known)
             yield [bare]
             pending = []
@@ -157,6 +157,11 @@ def _digit_by_digit(digits: str) -> list[str]:
 
 def _without_punctuation(word: str) -> str:
     return word.strip("".join(c for c in word if unicodedata.category(c).startswith("P")))
+
+
+def _has_marks(word: str) -> bool:
+    """Such as the vowel signs of Indic scripts, at which a pattern for letters would split it."""
+    return any(unicodedata.category(c).startswith("M") for c in word)
 
 
 def _without_accents(word: str) -> str:

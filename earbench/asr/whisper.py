@@ -5,14 +5,14 @@ Decoding is greedy, so the same audio always gives the same words.
 
 import hashlib
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from earbench.asr.scripts import plain_text, split_words
 from earbench.audio.arrays import Samples
 from earbench.audio.framing import frame_power, moving_average
 from earbench.errors import UnavailableError
@@ -22,11 +22,17 @@ DEFAULT_MODEL = "openai/whisper-small"
 MODEL_VARIABLE = "EARBENCH_WHISPER_MODEL"
 
 _ENGLISH = "<|en|>"
+_CHINESE = ("<|zh|>", "<|yue|>")
 _WINDOW = 30 * RATE
 _CUT_FRAME = RATE // 100
 _PAUSE_FRAMES = 30
-# Nobody speaks faster. The limit ends the loops that Whisper falls into on damaged speech.
+# A transcript past both rates is one of the loops that Whisper falls into on damaged speech. Tokens
+# alone do not show that, since a letter of Bengali or Burmese takes two or three.
 _TOKENS_PER_SECOND = 12
+_CHARACTERS_PER_SECOND = 25
+# The decoder has 448 places, of which the prompt takes four.
+_MOST_TOKENS = 440
+_SHORTEST_WINDOW = 3 * RATE
 _RMS = 0.05
 
 
@@ -44,22 +50,51 @@ class Whisper:
 
     def transcribe(self, samples: Samples, language: str) -> str:
         """The text of a 16 kHz signal of any length and level."""
-        task = {"language": language, "task": "transcribe"} if self._is_multilingual else {}
-        texts = []
-        for piece in _pieces(_levelled(samples)):
+        rest, window, texts = _levelled(samples), _WINDOW, []
+        while len(rest):
+            piece = _first_piece(rest, window)
             # Whisper puts words to silence.
-            if piece.any():
-                limit = _TOKENS_PER_SECOND * (len(piece) // RATE + 1)
-                tokens = self.model.generate(self._features(piece), max_new_tokens=limit, **task)
-                texts.append(self.processor.decode(tokens[0], skip_special_tokens=True).strip())
-        return " ".join(texts)
+            tokens = self._tokens(piece, language) if piece.any() else []
+            if len(tokens) >= _MOST_TOKENS and len(piece) > _SHORTEST_WINDOW:
+                window = max(len(piece) // 2, _SHORTEST_WINDOW)
+            else:
+                texts.append(self._text(tokens))
+                rest = rest[len(piece) :]
+        return " ".join(filter(None, texts))
 
     def words(self, text: str, language: str) -> list[str]:
-        """Text as Whisper's authors score it: "Mr. Gray's twenty" equals "mister grey's 20"."""
+        """English as Whisper's authors score it: "Mr. Gray's twenty" equals "mister grey's 20"."""
         tokenizer = self.processor.tokenizer
-        is_english = language == _ENGLISH and tokenizer.english_spelling_normalizer is not None
-        normalise = tokenizer.normalize if is_english else tokenizer.basic_normalize
-        return str(normalise(text.replace("\u2019", "'"))).split()
+        text = text.replace("\u2019", "'")
+        if language == _ENGLISH and tokenizer.english_spelling_normalizer is not None:
+            return split_words(tokenizer.normalize(text))
+        # Whisper writes Chinese now in traditional characters and now in simplified ones.
+        return split_words(plain_text(_simplified(text) if language in _CHINESE else text))
+
+    def _tokens(self, piece: Samples, language: str) -> list[int]:
+        import torch
+
+        seconds = len(piece) // RATE + 1
+
+        def is_looping(so_far: Any, _scores: Any) -> Any:
+            return torch.tensor(
+                [
+                    so_far.shape[1] > _TOKENS_PER_SECOND * seconds
+                    and len(self._text(so_far[0])) > _CHARACTERS_PER_SECOND * seconds
+                ]
+            )
+
+        task = {"language": language, "task": "transcribe"} if self._is_multilingual else {}
+        tokens = self.model.generate(
+            self._features(piece),
+            max_new_tokens=_MOST_TOKENS,
+            stopping_criteria=[is_looping],
+            **task,
+        )
+        return list(tokens[0].tolist())
+
+    def _text(self, tokens: Any) -> str:
+        return str(self.processor.decode(tokens, skip_special_tokens=True)).strip()
 
     @property
     def _is_multilingual(self) -> bool:
@@ -119,12 +154,21 @@ def _levelled(samples: Samples) -> Samples:
     return samples * np.float32(_RMS / rms) if rms else samples
 
 
-def _pieces(samples: Samples) -> Iterator[Samples]:
-    """Pieces that fit Whisper's window, each cut at the quietest place in its second half."""
-    while len(samples) > _WINDOW:
-        power = frame_power(samples[_WINDOW // 2 : _WINDOW], _CUT_FRAME)
-        quiet = moving_average(power, _PAUSE_FRAMES)[_PAUSE_FRAMES:-_PAUSE_FRAMES]
-        cut = _WINDOW // 2 + (_PAUSE_FRAMES + int(quiet.argmin())) * _CUT_FRAME
-        yield samples[:cut]
-        samples = samples[cut:]
-    yield samples
+def _first_piece(samples: Samples, window: int) -> Samples:
+    """As much as fits the window, cut at the quietest place in its second half."""
+    if len(samples) <= window:
+        return samples
+    power = frame_power(samples[window // 2 : window], _CUT_FRAME)
+    quiet = moving_average(power, _PAUSE_FRAMES)[_PAUSE_FRAMES:-_PAUSE_FRAMES]
+    return samples[: window // 2 + (_PAUSE_FRAMES + int(quiet.argmin())) * _CUT_FRAME]
+
+
+def _simplified(text: str) -> str:
+    return str(_chinese_converter().convert(text))
+
+
+@cache
+def _chinese_converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")

@@ -26,7 +26,7 @@ _HIGHER_IS_BETTER = (
     *("speaker_similarity", "spk_similarity", "spk_sim", "speech_bert", "speech_bert_score"),
     *("speech_bleu", "f0_corr"),
 )
-_LOWER_IS_BETTER = ("cer", "fad", "f0_rmse", "mel_distance", "stft_distance", "cdpam", "nomad")
+_LOWER_IS_BETTER = ("fad", "f0_rmse", "mel_distance", "stft_distance", "cdpam", "nomad")
 # Each has a form that is a distance and a form that is a MOS.
 _EITHER_WAY = ("warpq", "scoreq")
 _UNIT = re.compile(r"[(\[](db|%)[)\]]|%")

@@ -41,6 +41,7 @@ def test_ordinary_text_becomes_dictionary_words(text, spoken):
 def test_words_of_other_scripts_are_kept_whole():
     dictionary = Dictionary("नमस्ते n @ m @ s t e\nÉTÉ e t e\n")
     assert words_of("«Été», नमस्ते!", dictionary) == ["été", "नमस्ते"]
+    assert words_of("किताब, बाज़ार") == ["किताब", "बाज़ार"]
 
 
 def test_dictionaries_of_cmu_and_htk():

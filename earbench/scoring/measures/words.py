@@ -1,11 +1,13 @@
-"""The word error rate of Whisper on the degraded file."""
+"""The word and character error rates of Whisper on the degraded file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from earbench.asr import whisper
 from earbench.asr.comparison import compare
 from earbench.asr.labels import Label
 from earbench.asr.models import load_model
+from earbench.asr.scripts import characters_of, has_unspaced_script
 from earbench.asr.transcripts import read_transcript, without_times
 from earbench.audio.arrays import Samples
 from earbench.scoring.measure import Measure, MeasureError, Outcome, Requirement
@@ -15,6 +17,14 @@ from earbench.scoring.records import Options
 
 
 def wer(pair: Pair) -> Outcome:
+    return _error_rate(pair, list)
+
+
+def cer(pair: Pair) -> Outcome:
+    return _error_rate(pair, characters_of)
+
+
+def _error_rate(pair: Pair, units_of: Callable[[list[str]], list[str]]) -> Outcome:
     source = whisper.chosen_model()
     # Damage can make Whisper hear another language, so the reference decides it for both.
     language = pair.of_reference(_language, whisper.RATE, source)
@@ -26,13 +36,17 @@ def wer(pair: Pair) -> Outcome:
     heard = "" if pair.degraded.silent else pair.of_degraded(_text, whisper.RATE, source, language)
 
     model = whisper.load_whisper(source)
-    said_words, heard_words = ([*map(Label, model.words(text, language))] for text in (said, heard))
+    said_words, heard_words = (model.words(text, language) for text in (said, heard))
     against = "transcript" if transcript else "reference"
     if not said_words:
         raise MeasureError(f"No words were found in the {against}.", code="no_words")
-    comparison = compare(said_words, heard_words, "levenshtein")
+    said_units, heard_units = ([*map(Label, units_of(each))] for each in (said_words, heard_words))
+    comparison = compare(said_units, heard_units, "levenshtein")
     details = count_details(comparison.counts)
     details |= {"against": against, "language": language.strip("<|>")}
+    details["unit"] = (
+        "character" if units_of is characters_of or has_unspaced_script(said_words) else "word"
+    )
     if pair.options.evidence:
         details |= {"said": said, "heard": heard, "alignment": alignment_details(comparison)}
     return Outcome(100 * comparison.counts.errors / comparison.counts.n, details)
@@ -58,35 +72,47 @@ def _model(options: Options) -> Mapping[str, object]:
     return {**model, "against": "transcript"} if options.transcript else model
 
 
+_error_rate_measure = partial(
+    Measure,
+    family="recognition",
+    unit="%",
+    range=(0, 200),
+    usual_range=(0, 100),
+    higher_is_better=False,
+    # Nothing recognised is all deletions. Only insertions take the rate higher.
+    worst=100,
+    scores_silence=True,
+    working_rate=whisper.RATE,
+    ignores_gain=True,
+    ignores_polarity=True,
+    requirement=Requirement.modules(
+        "wer",
+        "torch",
+        "transformers",
+        how_to_get='Whisper is not installed. In the checkout, run: pip install ".[wer]"',
+    ),
+    default=False,
+    variant=_model,
+    needs_reference=False,
+    reads_transcript=True,
+    source="Radford et al., Robust speech recognition via large-scale weak supervision, 2022",
+)
+
 MEASURES = (
-    Measure(
+    _error_rate_measure(
         name="wer",
+        title="Word error rate of Whisper",
+        compute=wer,
+        version="2",
         headline=True,
         counts_of="wer",
-        title="Word error rate of Whisper",
-        family="recognition",
-        compute=wer,
-        unit="%",
-        range=(0, 200),
-        usual_range=(0, 100),
-        higher_is_better=False,
-        # Nothing recognised is all deletions. Only insertions take the rate higher.
-        worst=100,
-        scores_silence=True,
-        working_rate=whisper.RATE,
-        ignores_gain=True,
-        ignores_polarity=True,
-        requirement=Requirement.modules(
-            "wer",
-            "torch",
-            "transformers",
-            how_to_get='Whisper is not installed. In the checkout, run: pip install ".[wer]"',
-        ),
-        default=False,
-        variant=_model,
-        needs_reference=False,
-        reads_transcript=True,
-        source="Radford et al., Robust speech recognition via large-scale weak supervision, 2022",
         weakness="Whisper guesses words from context, so mild damage leaves it at 0.",
+    ),
+    _error_rate_measure(
+        name="cer",
+        title="Character error rate of Whisper",
+        compute=cer,
+        counts_of="cer",
+        weakness="As for `wer`. A character weighs more in some scripts than in others.",
     ),
 )
