@@ -9,6 +9,7 @@ from earbench.cli import EXIT_COULD_NOT_RUN
 from earbench.cli.options import AsJson
 from earbench.cli.progress import progress
 from earbench.errors import InputError
+from earbench.files import read_text
 
 commands = typer.Typer()
 
@@ -123,10 +124,7 @@ def set_policy(
 def read_policy(file: Path | None) -> str | None:
     from earbench.gate.records import LONGEST_POLICY
 
-    try:
-        toml = file.read_text(encoding="utf-8-sig") if file else None
-    except UnicodeDecodeError:
-        raise InputError(f"{file} is not UTF-8 text.") from None
+    toml = read_text(file) if file else None
     if toml and len(toml) > LONGEST_POLICY:
         raise InputError(f"{file} is longer than a policy can be: {LONGEST_POLICY:,} characters.")
     return toml

@@ -27,7 +27,7 @@ def counts(study: str, where: Where = None, as_json: AsJson = False) -> None:
     elif found.measures:
         typer.echo("\n\n".join(map(_format_counts, found.measures)))
     else:
-        typer.echo("No item has a score of phone_accuracy, phone_accuracy_text or wer.")
+        typer.echo("No item has a score of phone_accuracy, phone_accuracy_text, wer or cer.")
 
 
 @commands.command(rich_help_panel="Recognition")

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 from earbench.audio.arrays import Mask
 from earbench.conditions.step import Decibels, ExistingPath, Percent, Signal, Step, amplitude
 from earbench.errors import InputError
+from earbench.files import read_text
 
 _LONGEST_DELAY_MS = 10_000
 # A repeated frame is this much weaker than the one before it.
@@ -41,9 +42,9 @@ def lost_frames(count: int, percent: float, burst: float | None, rng: Generator)
 def read_trace(path: Path) -> Mask:
     """A 0 for each frame that came and a 1 for each that was lost, parted by spaces or commas."""
     try:
-        words = path.read_text(encoding="utf-8-sig").replace(",", " ").split()
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"The loss trace {path} cannot be read as UTF-8 text: {error}") from error
+        words = read_text(path).replace(",", " ").split()
+    except OSError as error:
+        raise InputError(f"The loss trace {path} cannot be read: {error}") from error
     stray = next((word for word in words if word not in ("0", "1")), None)
     if stray or not words:
         found = repr(stray[:20]) if stray else "nothing"

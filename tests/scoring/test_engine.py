@@ -130,7 +130,7 @@ def test_a_transcript_changes_the_digests_only_of_the_measures_that_read_it():
         for name, measure in catalogue().items()
         if measure.digest(Options(transcript="a word")) != measure.digest(Options())
     }
-    assert changed == {"phone_accuracy_text", "wer"}
+    assert changed == {"phone_accuracy_text", "wer", "cer"}
 
 
 def test_a_transcript_with_nul_characters_is_refused(speech):
