@@ -100,8 +100,9 @@ def write_ratings(session: Session, study: StudyRow, rows: RatingRows) -> None:
     questions = rows.scale.join(rows.panel)
     for question, row in zip(questions.names, questions.first_rows(), strict=True):
         same = {"study_id": study.id, "scale": rows.scale[row], "panel": rows.panel[row]}
-        if session.scalar(select(Rating.item_id).filter_by(**same).limit(1)):
-            for ids in in_lists(rows.item[questions.equals(question)].tolist()):
+        for ids in in_lists(rows.item[questions.equals(question)].tolist()):
+            among = Rating.item_id.between(min(ids), max(ids))
+            if session.scalar(select(Rating.item_id).filter_by(**same).where(among).limit(1)):
                 session.execute(delete(Rating).filter_by(**same).where(Rating.item_id.in_(ids)))
     insert_columns(
         session,

@@ -1,21 +1,32 @@
-"""Storing votes so that every one counts, and counts once."""
+"""Storing votes so that every one counts, and counts once.
 
+A write reads and rates only the items that it touches, so its cost does not grow with the study.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
+from typing import Any
 
 import numpy as np
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, Select, delete, func, select
 from sqlalchemy.orm import Session
 
-from earbench.db.bulk import fetch_columns, insert_columns
+from earbench.db.bulk import fetch_columns, insert_columns, nullable
 from earbench.db.database import in_lists
 from earbench.db.models.ratings import Rating, Vote
 from earbench.db.models.studies import Item, StudyRow
 from earbench.db.ratings import write_ratings
-from earbench.stats.labels import Indices, Labels
+from earbench.stats.labels import Indices, Labels, Mask, combine
 from earbench.stats.options import Existing
 from earbench.stats.repeated_votes import superseded_votes
-from earbench.stats.votes import Votes
+from earbench.stats.votes import OCCASION, Votes
+
+_NOT_IMPORTED = 0
+_COLUMNS = select(
+    *(Vote.id, Vote.delivery, Vote.item_id, Vote.scale, Vote.panel, Vote.listener, Vote.value),
+    *(Vote.vote_trial, Vote.vote_order, Vote.vote_time),
+)
 
 
 @dataclass(frozen=True)
@@ -28,72 +39,115 @@ class StoredVotes:
 
 
 def read_votes(session: Session, study: StudyRow) -> StoredVotes:
-    columns = (Vote.id, Vote.delivery, Vote.item_id, Vote.scale, Vote.panel, Vote.listener)
-    query = select(*columns, Vote.value).join(Item).where(Item.study_id == study.id)
-    ids, deliveries, items, scale, panel, listener, value = fetch_columns(session, query)
-    labels = Labels.of(scale), Labels.of(panel), Labels.of(listener)
-    votes = Votes(np.array(items, np.intp), *labels, np.array(value, np.float64))
-    return StoredVotes(votes, np.array(ids, np.intp), np.array(deliveries, np.intp))
+    return _read(session, [_COLUMNS.join(Item).where(Item.study_id == study.id)])
 
 
 def add_votes(session: Session, study: StudyRow, new: Votes, existing: Existing) -> tuple[int, int]:
-    """Store votes whose `item` holds ids. Returns how many were written and how many removed."""
-    stored = read_votes(session, study)
+    """Import votes whose `item` holds ids. Returns how many were written and how many removed."""
+    stored = _read_on_items(session, new.item)
     removed = np.zeros(len(stored.ids), bool)
-    if len(stored.ids) and existing != "add":
-        both = stored.votes.followed_by(new)
-        if existing == "replace":
-            of_stored, of_new = np.split(both.stimuli.codes, [len(stored.ids)])
-            removed = np.isin(of_stored, of_new)
-        elif (superseded := superseded_votes(both, stored.deliveries)) is None:
-            return 0, 0
-        else:
+    both = stored.votes.followed_by(new)
+    if existing == "replace":
+        removed = _recur(both.stimuli.codes, len(stored.ids))
+    elif existing == "check":
+        by_listener = combine(both.stimuli.codes, both.listener.codes)
+        if _recur(by_listener, len(stored.ids)).any():
+            # Only whole imports show whether this is one of them again.
+            stored = read_votes(session, study)
+            superseded = superseded_votes(stored.votes.followed_by(new), stored.deliveries)
+            if superseded is None:
+                return 0, 0
             removed = superseded
 
-    # In the order of the index on items, which then only grows at its end.
-    new = new.take(np.argsort(new.item, kind="stable"))
-    insert_columns(
-        session,
-        Vote,
-        {
-            "item_id": new.item.tolist(),
-            "scale": new.scale.tolist(),
-            "panel": new.panel.tolist(),
-            "listener": new.listener.tolist(),
-            "value": new.value.tolist(),
-            "delivery": repeat(int(stored.deliveries.max(initial=0)) + 1),
-        },
-    )
-    _delete(session, stored.ids[removed])
-    _derive_ratings(session, study, stored.votes.take(~removed).followed_by(new))
+    last = select(func.max(Vote.delivery)).join(Item).where(Item.study_id == study.id)
+    _write(session, study, stored, removed, new, (session.scalar(last) or 0) + 1)
     return len(new), int(removed.sum())
+
+
+def cast_votes(session: Session, study: StudyRow, new: Votes) -> None:
+    """Store what a listener has just said. `new.item` holds ids."""
+    stored = _read_on_items(session, new.item, Vote.panel.in_(new.panel.names))
+    _write(session, study, stored, np.zeros(len(stored.ids), bool), new, _NOT_IMPORTED)
 
 
 def remove_votes(
     session: Session,
     study: StudyRow,
-    item_id: int | None,
+    item_ids: Iterable[int] | None,
     listener: str | None,
     panel: str | None,
     scale: str | None,
 ) -> int:
     """Delete the votes that match all that is given. Returns how many."""
-    stored = read_votes(session, study)
+    if item_ids is None:
+        stored = read_votes(session, study)
+    else:
+        stored = _read_on_items(session, np.fromiter(item_ids, np.intp))
     votes = stored.votes
-    removed = np.ones(len(votes), bool) if item_id is None else votes.item == item_id
+    removed = np.ones(len(votes), bool)
     for labels, wanted in ((votes.listener, listener), (votes.panel, panel), (votes.scale, scale)):
         if wanted:
             removed &= labels.equals(wanted)
-    _delete(session, stored.ids[removed])
-    _derive_ratings(session, study, votes.take(~removed))
+    _write(session, study, stored, removed, Votes.none(), _NOT_IMPORTED)
     return int(removed.sum())
 
 
-def _delete(session: Session, ids: Indices) -> None:
-    for some in in_lists(ids.tolist()):
+def _recur(codes: Indices, stored: int) -> Mask:
+    """Which of the first `stored` codes are among the rest too."""
+    return np.isin(codes[:stored], codes[stored:])
+
+
+def _read_on_items(session: Session, ids: Indices, *where: ColumnElement[bool]) -> StoredVotes:
+    pieces = in_lists(np.unique(ids).tolist())
+    return _read(session, [_COLUMNS.where(Vote.item_id.in_(some), *where) for some in pieces])
+
+
+def _read(session: Session, queries: Iterable[Select[*tuple[Any, ...]]]) -> StoredVotes:
+    columns: list[list[Any]] = [[] for _ in _COLUMNS.selected_columns]
+    for query in queries:
+        for column, more in zip(columns, fetch_columns(session, query), strict=True):
+            column += more
+    ids, deliveries, items, scale, panel, listener, value, *when = columns
+    labels = Labels.of(scale), Labels.of(panel), Labels.of(listener)
+    occasions = np.array(when, np.float64).T if any(map(any, when)) else None
+    votes = Votes(np.array(items, np.intp), *labels, np.array(value, np.float64), occasions)
+    return StoredVotes(votes, np.array(ids, np.intp), np.array(deliveries, np.intp))
+
+
+def _write(
+    session: Session, study: StudyRow, stored: StoredVotes, removed: Mask, new: Votes, delivery: int
+) -> None:
+    """`stored` has every vote on the items and panels of those that are new or removed."""
+    _insert(session, new, delivery)
+    for some in in_lists(stored.ids[removed].tolist()):
         session.connection().execute(delete(Vote).where(Vote.id.in_(some)))
 
+    both = stored.votes.followed_by(new)
+    is_removed = np.append(removed, np.zeros(len(new), bool))
+    is_changed = np.append(removed, np.ones(len(new), bool))
+    is_affected = np.isin(both.stimuli.codes, both.stimuli.codes[is_changed])
+    ratings = both.take(is_affected & ~is_removed).ratings()
+    write_ratings(session, study, ratings)
+    unrated = both.take(is_removed).ratings().without(ratings)
+    for scale, panel in set(zip(unrated.scale.tolist(), unrated.panel.tolist(), strict=True)):
+        same = delete(Rating).filter_by(study_id=study.id, scale=scale, panel=panel)
+        items = unrated.item[unrated.scale.equals(scale) & unrated.panel.equals(panel)]
+        for some in in_lists(items.tolist()):
+            session.execute(same.where(Rating.item_id.in_(some)))
 
-def _derive_ratings(session: Session, study: StudyRow, votes: Votes) -> None:
-    session.execute(delete(Rating).filter_by(study_id=study.id, from_votes=True))
-    write_ratings(session, study, votes.ratings())
+
+def _insert(session: Session, votes: Votes, delivery: int) -> None:
+    # In the order of the index on items, which then only grows at its end.
+    votes = votes.take(np.argsort(votes.item, kind="stable"))
+    columns: dict[str, Iterable[Any]] = {
+        "item_id": votes.item.tolist(),
+        "scale": votes.scale.tolist(),
+        "panel": votes.panel.tolist(),
+        "listener": votes.listener.tolist(),
+        "value": votes.value.tolist(),
+        "delivery": repeat(delivery),
+    }
+    if votes.occasions is not None:
+        for name, kind, values in zip(OCCASION, (int, int, float), votes.occasions.T, strict=True):
+            columns[name] = nullable(values, kind)
+    insert_columns(session, Vote, columns)

@@ -8,6 +8,9 @@ import numpy as np
 from earbench.stats.labels import Floats, Indices, Labels, Mask, combine
 from earbench.stats.ratings import Ratings
 
+OCCASION = ("vote_trial", "vote_order", "vote_time")
+"""The listener's trial and the vote's place in it, both from 1, and seconds since 1970."""
+
 
 @dataclass(frozen=True)
 class Votes:
@@ -18,6 +21,8 @@ class Votes:
     panel: Labels
     listener: Labels
     value: Floats
+    occasions: Floats | None = None
+    """A row a vote and a column for each of `OCCASION`, NaN where unknown. None if all are."""
 
     @classmethod
     def none(cls) -> "Votes":
@@ -30,16 +35,25 @@ class Votes:
     def take(self, rows: Indices | Mask) -> "Votes":
         labels = (each.take(rows) for each in (self.scale, self.panel, self.listener))
         scale, panel, listener = labels
-        return Votes(self.item[rows], scale, panel, listener, self.value[rows])
+        occasions = None if self.occasions is None else self.occasions[rows]
+        return Votes(self.item[rows], scale, panel, listener, self.value[rows], occasions)
 
     def followed_by(self, other: "Votes") -> "Votes":
+        occasions = None
+        if self.occasions is not None or other.occasions is not None:
+            occasions = np.concatenate([self._all_occasions(), other._all_occasions()])
         return Votes(
             np.concatenate([self.item, other.item]),
             Labels.concatenate([self.scale, other.scale]),
             Labels.concatenate([self.panel, other.panel]),
             Labels.concatenate([self.listener, other.listener]),
             np.concatenate([self.value, other.value]),
+            occasions,
         )
+
+    def _all_occasions(self) -> Floats:
+        unknown = np.full((len(self), len(OCCASION)), np.nan)
+        return unknown if self.occasions is None else self.occasions
 
     @cached_property
     def stimuli(self) -> Labels:

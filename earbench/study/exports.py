@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from earbench.stats.labels import Floats, Indices
+from earbench.stats.votes import OCCASION
 from earbench.study.study import Study
 from earbench.tables.columns import ROLES
 from earbench.tables.directions import ARROW_OF
@@ -54,6 +56,7 @@ def export_votes(study: Study) -> Export:
         "panel": votes.panel.tolist(),
         "listener": votes.listener.tolist(),
         "vote": votes.value.tolist(),
+        **({} if votes.occasions is None else _occasions(votes.occasions)),
     }
 
 
@@ -83,6 +86,16 @@ def as_json(export: Export) -> Iterator[str]:
 
 def _names(study: Study, items: Indices) -> Export:
     return {name: study.labels(name).take(items).tolist() for name in ("item", "condition")}
+
+
+def _occasions(occasions: Floats) -> Export:
+    trials, orders, times = map(_numbers, occasions.T)
+    columns = (
+        [trial and int(trial) for trial in trials],
+        [order and int(order) for order in orders],
+        [time and datetime.fromtimestamp(time, UTC).isoformat() for time in times],
+    )
+    return dict(zip(OCCASION, columns, strict=True))
 
 
 def _numbers(values: Floats) -> list[float | None]:

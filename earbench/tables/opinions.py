@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from datetime import UTC, datetime
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from earbench.errors import InputError
 from earbench.stats.labels import Floats, Indices, Labels, Mask
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale
-from earbench.stats.votes import RatingRows, Votes
+from earbench.stats.votes import OCCASION, RatingRows, Votes
 from earbench.tables.columns import QUESTIONS, Columns, normalise
 from earbench.tables.p808 import QUESTION_SCALES
 from earbench.tables.scale_inference import likely_scale
@@ -43,7 +44,8 @@ class OpinionReader:
         if "order" in self.columns and comparison.any():
             value[comparison] *= self._order_signs(rows[comparison])
         panel, listener = (self.columns.text(name).take(rows) for name in ("panel", "listener"))
-        return Votes(self.items.codes[rows], scale, panel, listener, value + 0.0)
+        occasions = self._occasions(rows)
+        return Votes(self.items.codes[rows], scale, panel, listener, value + 0.0, occasions)
 
     def ratings(self) -> RatingRows:
         """One rating for each item, scale and panel. Rows may repeat it, but not contradict it."""
@@ -142,6 +144,27 @@ class OpinionReader:
             )
         return of_row
 
+    def _occasions(self, rows: Indices) -> Floats | None:
+        """Each vote's trial, order and time, where the table has all three as an export does."""
+        if not all(name in self.columns for name in OCCASION):
+            return None
+        self.used.update(OCCASION)
+        *counts, time = OCCASION
+        columns = [*map(self._spread_or_count, counts), self._seconds(time)]
+        return np.column_stack(columns)[rows]
+
+    def _seconds(self, name: str) -> Floats:
+        """A time that names no zone is in UTC."""
+        text, seconds = self.columns.text(name), []
+        for cell in text.names:
+            try:
+                moment = datetime.fromisoformat(cell) if cell else None
+            except ValueError:
+                cause = f"{name} {cell[:60]!r} is not a time such as 2026-05-01T14:30:00+00:00"
+                raise self.grid.error(text.equals(cell).argmax(), cause) from None
+            seconds.append(moment and moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        return np.array(seconds, np.float64)[text.codes]
+
     def _detail(self, stem: str, rows: Indices, scales: Labels) -> Floats:
         """`std_sig` describes `mos_sig`; a plain `std` describes the table's main rating."""
         detail = np.full(len(rows), np.nan)
@@ -159,7 +182,7 @@ class OpinionReader:
     def _spread_or_count(self, name: str) -> Floats:
         values, text = self.columns.numbers(name), self.columns.text(name)
         wrong, needed = values < 0, "zero or more"
-        if name.startswith("votes"):
+        if name.startswith(("votes", *OCCASION)):
             is_count = np.array([bool(COUNT.fullmatch(each)) for each in text.names])[text.codes]
             wrong, needed = ~is_count & ~np.isnan(values) & (values != 0), "a whole number"
         if wrong.any():

@@ -171,3 +171,17 @@ def test_a_single_mistyped_rating_does_not_start_another_scale(client, upload):
     with pytest.raises(InputError, match="31 is outside the ACR scale"):
         client.rate("s", "a", 31)
     assert len(client.rate("s", "a", 31, scale="mushra")) == 2
+
+
+def test_a_votes_trial_order_and_time_are_kept_and_exported(client, upload):
+    header = "item,listener,vote,vote_trial,vote_order,vote_time\n"
+    upload(header + "a,1,4,7,2,2026-05-01T16:30:00+02:00\na,2,5,,,\n", scale="acr")
+    upload(exported(client, "votes"), study="copy")
+
+    rows = list(csv.DictReader(io.StringIO(exported(client, "votes", "copy"))))
+    assert [(row["vote_trial"], row["vote_order"], row["vote_time"]) for row in rows] == [
+        ("7", "2", "2026-05-01T14:30:00+00:00"),
+        ("", "", ""),
+    ]
+    with pytest.raises(InputError, match="row 2: vote_time 'noon' is not a time"):
+        upload(header + "a,3,4,1,1,noon\n")

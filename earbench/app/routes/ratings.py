@@ -71,8 +71,8 @@ def delete_votes(
         raise InputError("Say which votes to delete: by `listener`, `item`, `panel` or `scale`.")
     with service.database.writing() as session:
         study = study_for_writing(session, name)
-        item_id = find_item(session, study, item).id if item else None
-        return VotesDeleted(votes=remove_votes(session, study, item_id, listener, panel, scale))
+        ids = [find_item(session, study, item).id] if item else None
+        return VotesDeleted(votes=remove_votes(session, study, ids, listener, panel, scale))
 
 
 @router.get(

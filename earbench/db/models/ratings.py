@@ -44,7 +44,12 @@ class Vote(Base):
     listener: Mapped[str]
     value: Mapped[float]
     # Numbers the study's imports, so that a table that comes again can be recognised.
+    # Votes that were cast in earbench's own listening tests have 0.
     delivery: Mapped[int]
+    vote_trial: Mapped[int | None]
+    vote_order: Mapped[int | None]
+    # Seconds since 1970.
+    vote_time: Mapped[float | None]
 
 
 class Predictor(Base):

@@ -91,6 +91,9 @@ class VoteRow(_OnAScale):
     listener: str
     value: float
     delivery: Count
+    vote_trial: Count | None = None
+    vote_order: Count | None = None
+    vote_time: float | None = Field(default=None, ge=0, lt=2**35)
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
