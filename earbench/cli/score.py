@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,9 +10,11 @@ from earbench.cli.options import AsJson, MeasureNames, takes_scoring_options
 
 if TYPE_CHECKING:
     from earbench.scoring.measure import MeasureDescription
-    from earbench.scoring.records import Diagnostics, Options, Report
+    from earbench.scoring.records import Diagnostics, Options, Report, Score
 
 commands = typer.Typer()
+
+_MOST_PARTS_SHOWN = 6
 
 
 @commands.command()
@@ -105,17 +107,32 @@ def format_report(report: "Report") -> str:
         else:
             measure = catalogue()[name]
             lines.append(f"{name:{width}}  {found.value:10.3f}  {measure.unit:8} {measure.title}")
+        if parts := _part_values(found):
+            lines.append(f"{'':{width}}  {'':10}  {parts}")
     lines += ["", *_diagnostic_lines(report.diagnostics)]
     if report.warnings:
         lines += ["", *(f"warning: {warning}" for warning in report.warnings)]
     return "\n".join(lines)
 
 
+def _part_values(found: "Score") -> str:
+    """Each channel's value or else each play's, or their range if there are many."""
+    kind = "channel" if "channels" in found.details else "play"
+    parts: Any = found.details.get(f"{kind}s", [])
+    values = [part["value"] for part in parts if part["value"] is not None]
+    if len(parts) > _MOST_PARTS_SHOWN:
+        return f"{len(parts)} {kind}s, {min(values):.3f} to {max(values):.3f}" if values else ""
+    return ", ".join(
+        f"{kind} {part[kind]}: " + ("-" if part["value"] is None else f"{part['value']:.3f}")
+        for part in parts
+    )
+
+
 def _diagnostic_lines(found: "Diagnostics") -> list[str]:
     def level(decibels: float | None, unit: str) -> str:
         return "none" if decibels is None else f"{decibels:.1f} {unit}"
 
-    method = found.delay_method.replace("_", " ")
+    method = str(found.delay_method).replace("_", " ")
     rows = {
         "delay": f"{found.delay_ms:.2f} ms ({method}, confidence {found.delay_confidence:.2f})",
         "level": f"{level(found.reference_level_db, 'dBov')} -> "
@@ -126,4 +143,14 @@ def _diagnostic_lines(found: "Diagnostics") -> list[str]:
         "clipping": f"{found.reference_clipping:.2%} -> {found.degraded_clipping:.2%}",
         "missing speech": f"{found.missing_speech:.1%}",
     }
+    if found.drift_ppm:
+        rows["drift"] = f"{found.drift_ppm:+.1f} ppm"
+    if any(part.channel for part in found.parts):
+        rows["channels"] = f"{found.reference_channels} -> {found.degraded_channels}"
+        skew = found.channel_delay_change_ms
+        rows["image change"] = (
+            f"level {found.channel_level_change_db:+.1f} dB, "
+            f"delay {'unknown' if skew is None else f'{skew:+.2f} ms'}, "
+            f"correlation {found.channel_correlation_change:+.2f}"
+        )
     return [f"{label:16}{text}" for label, text in rows.items()]

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import Any
@@ -20,6 +21,7 @@ _CHUNK_S = 20
 
 _MOST_ITEMS = 500
 _MOST_GROUPS = 1000
+_MOST_PARTS = 4
 
 
 class Answers:
@@ -91,14 +93,19 @@ class Answers:
 
     def add_signals(self, name: str) -> None:
         path = [*self._path, "items", name]
-        seconds = self._get([*path, "spectrograms"])["seconds"]
-        self._get([*path, "phones"])
-        start_s = 0
-        while start_s < seconds:
-            query = {"start_s": start_s, "end_s": start_s + _CHUNK_S}
+        found = self.items[name]["diagnostics"]
+        parts = [{key: part[key] for key in ("channel", "play")} for part in found["parts"]]
+        sources: list[Query] = [*parts[:_MOST_PARTS]] or [{}]
+        for part in sources:
+            seconds = self._get([*path, "spectrograms"], part)["seconds"]
+            self._get([*path, "phones"], part)
+        if parts and max(found["reference_channels"], found["degraded_channels"]) == 2:
+            plays = {part["play"] for part in sources}
+            sources = [{"stereo": "true", "play": play} for play in sorted(plays)]
+        for source, start_s in product(sources, range(0, math.ceil(seconds), _CHUNK_S)):
+            query = {**source, "start_s": start_s, "end_s": start_s + _CHUNK_S}
             audio = base64.b64encode(self._fetch([*path, "audio"], query)).decode()
             self.answers.append({"path": [*path, "audio"], "query": query, "base64": audio})
-            start_s += _CHUNK_S
 
     def _add_item(self, item: Any) -> None:
         self.items[item["name"]] = item

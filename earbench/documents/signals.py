@@ -15,6 +15,12 @@ class Window(Submission):
 
     start_s: float = Field(default=0, ge=0, le=10**6)
     end_s: float | None = Field(default=None, gt=0, le=10**6, description="Default: the end.")
+    channel: int | None = Field(default=None, ge=0, description="Default: the first one scored.")
+    play: int = Field(default=0, ge=0, description="Which occurrence of the reference, from 0.")
+
+
+class AudioQuery(Window):
+    stereo: bool = Field(default=False, description="Channels 0 and 1, in place of `channel`.")
 
 
 class SpectrogramQuery(Window):

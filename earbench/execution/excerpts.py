@@ -2,6 +2,7 @@
 
 import io
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +10,15 @@ import numpy as np
 
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import chunks, excerpt, hann
+from earbench.audio.resample import resample
 from earbench.audio.spectra import decibels, power_blocks
 from earbench.documents.signals import Phones, Spectrograms
+from earbench.errors import InputError
 from earbench.execution.pairs import PairReader
 from earbench.scoring.measure import MeasureError
 from earbench.scoring.pair import Pair
+from earbench.scoring.parts import Channel, Parts
+from earbench.scoring.plays import Play
 
 _SIDES = ("reference", "degraded")
 _ROWS = 256
@@ -43,18 +48,20 @@ class AlignedPair:
         return np.asarray(values)
 
 
-def align_into(folder: Path, reader: PairReader) -> AlignedPair:
+def align_into(folder: Path, reader: PairReader, channel: int | None, play: int) -> AlignedPair:
     from earbench.scoring.measures.envelopes import distance_by_frame
 
-    pair = _read_pair(reader)
-    signals = pair.aligned()
+    parts = _read_parts(reader)
+    pair = _scored(parts, channel, play)
+    signals = pair.aligned() if pair else _unscored(parts, channel or 0, play)
     for side, samples in zip(_SIDES, signals, strict=True):
         np.save(folder / side, samples)
-    try:
-        np.save(folder / "distance", np.stack(distance_by_frame(pair)))
-    except MeasureError:
-        np.save(folder / "distance", np.empty((2, 0)))
-    return AlignedPair(folder, pair.rate, len(signals[0]))
+    distance = np.empty((2, 0))
+    if pair:
+        with suppress(MeasureError):
+            distance = np.stack(distance_by_frame(pair))
+    np.save(folder / "distance", distance)
+    return AlignedPair(folder, parts.pair.rate, len(signals[0]))
 
 
 def draw_spectrograms(pair: AlignedPair, start_s: float, end_s: float, most: int) -> Spectrograms:
@@ -78,29 +85,61 @@ def draw_spectrograms(pair: AlignedPair, start_s: float, end_s: float, most: int
     )
 
 
-def cut_audio(pair: AlignedPair, start_s: float, end_s: float) -> bytes:
+def cut_audio(pairs: list[AlignedPair], start_s: float, end_s: float) -> bytes:
     import soundfile
 
-    window = slice(round(start_s * pair.rate), round(end_s * pair.rate))
-    channels = np.column_stack([pair.read(side)[window] for side in _SIDES])
+    rate = pairs[0].rate
+    window = slice(round(start_s * rate), round(end_s * rate))
+    channels = np.column_stack([pair.read(side)[window] for pair in pairs for side in _SIDES])
     file = io.BytesIO()
-    soundfile.write(file, channels, pair.rate, subtype="FLOAT", format="WAV")
+    soundfile.write(file, channels, rate, subtype="FLOAT", format="WAV")
     return file.getvalue()
 
 
-def recognise_phones(reader: PairReader) -> Phones:
+def recognise_phones(reader: PairReader, channel: int | None, play: int) -> Phones:
     """The whole item, since a decode of an excerpt would differ from the one that was scored."""
     from earbench.scoring.measures.recognition import against_reference, alignment_details
 
+    pair = _scored(_read_parts(reader), channel, play)
+    if pair is None:
+        return Phones(steps=[], reason="The reference is silent in this channel.")
     try:
-        comparison = against_reference(_read_pair(reader))
+        comparison = against_reference(pair)
     except MeasureError as error:
         return Phones(steps=[], reason=str(error))
     return Phones.model_validate({"steps": alignment_details(comparison)})
 
 
-def _read_pair(reader: PairReader) -> Pair:
-    return Pair(reader.read("reference"), reader.read("degraded"), reader.pair.options)
+def _read_parts(reader: PairReader) -> Parts:
+    return Parts(Pair(reader.read("reference"), reader.read("degraded"), reader.pair.options))
+
+
+def _scored(parts: Parts, channel: int | None, play: int) -> Pair | None:
+    """What measures saw of a channel and a play. None if the reference is silent there."""
+    plays = max(len(each.plays.whole) for each in parts.channels)
+    channels = max(parts.pair.reference.source_channels, parts.pair.degraded.source_channels)
+    if play >= plays or (channel or 0) >= channels:
+        raise InputError(f"The item has channels 0 to {channels - 1} and plays 0 to {plays - 1}.")
+    for each in parts.channels:
+        if parts.count == 1 or channel in (None, each.index):
+            return _play_of(each, play).pair
+    return None
+
+
+def _unscored(parts: Parts, channel: int, play: int) -> tuple[Samples, Samples]:
+    """A channel that the reference leaves silent, during a play of another channel."""
+    ours, theirs = (
+        recording.channels[channel % len(recording.channels)]
+        for recording in (parts.pair.reference, parts.pair.degraded)
+    )
+    start, stop = (round(s * theirs.rate) for s in _play_of(parts.channels[0], play).extent_s)
+    during = resample(excerpt(theirs.samples, start, stop), theirs.rate, ours.rate)
+    return ours.samples, excerpt(during, 0, len(ours.samples))
+
+
+def _play_of(channel: Channel, play: int) -> Play:
+    # A dead channel has one play, however many the others have.
+    return channel.plays.whole[min(play, len(channel.plays.whole) - 1)]
 
 
 def _spectrogram(samples: Samples, rate: int, edges: Floats) -> bytes:

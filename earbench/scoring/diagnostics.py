@@ -77,7 +77,7 @@ def _worst_of(parts: Sequence[PartDiagnostics]) -> dict[str, Any]:
     )
     polarities = {part.polarity for part in parts}
     return worst | {
-        "delay_confidence": min(part.delay_confidence or 0 for part in parts),
+        "delay_confidence": min(part.delay_confidence or 0 for part in found),
         "drift_ppm": _largest(part.drift_ppm for part in found),
         "gain_db": _largest(part.gain_db for part in found),
         "polarity": next(each for each in ("inverted", "normal", "unknown") if each in polarities),

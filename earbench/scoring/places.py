@@ -1,29 +1,39 @@
 """Saying which channels and plays a warning or a failure is about."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from earbench.scoring.parts import Part, Parts
 
 _MOST_NAMED = 4
-_MOST_WARNINGS = 12
+_MOST_ALIKE = 2
+_FIGURE = re.compile(r"[-+]?[0-9.]+")
 
 
 def with_places(parts: Parts, warnings: Sequence[Iterable[str]]) -> list[str]:
     """The warnings of each of `parts.all` as one short list, each saying where it holds."""
-    where: dict[str, list[Part]] = {}
+    by_kind: dict[str, dict[str, list[Part]]] = {}
     for part, own in zip(parts.all, warnings, strict=True):
         for warning in own:
-            where.setdefault(warning, []).append(part)
-    joined = [placed(parts, some, warning) for warning, some in where.items()]
-    if len(joined) <= _MOST_WARNINGS:
-        return joined
-    return [*joined[:_MOST_WARNINGS], f"There are {len(joined) - _MOST_WARNINGS} more like these."]
+            by_kind.setdefault(_FIGURE.sub("", warning), {}).setdefault(warning, []).append(part)
+    joined = []
+    for alike in by_kind.values():
+        each = [placed(parts, some, warning) for warning, some in alike.items()]
+        if len(each) > _MOST_ALIKE:
+            others = [part for some in list(alike.values())[1:] for part in some]
+            each = [f"{each[0]} Likewise in {_places(parts, others)}."]
+        joined += each
+    return joined
 
 
 def placed(parts: Parts, some: Sequence[Part], message: str) -> str:
     """A message that starts with the channels and plays it is about, unless that is all of them."""
     if len(some) == len(parts.all) and len(parts.channels) == parts.count:
         return message
+    return f"In {_places(parts, some)}: {message}"
+
+
+def _places(parts: Parts, some: Sequence[Part]) -> str:
     names = []
     for channel in parts.channels:
         plays = [part.play for part in some if part.channel == channel.index]
@@ -33,7 +43,7 @@ def placed(parts: Parts, some: Sequence[Part], message: str) -> str:
         else:
             of_channel = f" of {name}" if name else ""
             names += [f"the play at {play.origin_s:.1f} s{of_channel}" for play in plays]
-    return f"In {listed(names)}: {message}"
+    return listed(names)
 
 
 def listed(names: Sequence[str]) -> str:

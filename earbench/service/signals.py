@@ -12,6 +12,7 @@ from earbench.db.items import find_item, pair_of
 from earbench.db.studies import find_study
 from earbench.documents.signals import (
     LONGEST_EXCERPT_S,
+    AudioQuery,
     Phones,
     SpectrogramQuery,
     Spectrograms,
@@ -34,38 +35,44 @@ def pair_named(service: Service, study: str, item: str) -> PairInput:
 
 
 def spectrograms_in(service: Service, pair: PairInput, query: SpectrogramQuery) -> Spectrograms:
-    aligned = _align(service, pair)
+    aligned = _align(service, pair, query.channel, query.play)
     start_s, end_s = _bounds(query, aligned)
     return service.pool.call(excerpts.draw_spectrograms, aligned, start_s, end_s, query.columns)
 
 
-def audio_in(service: Service, pair: PairInput, window: Window) -> bytes:
-    aligned = _align(service, pair)
-    return service.pool.call(excerpts.cut_audio, aligned, *_excerpt_bounds(window, aligned))
+def audio_in(service: Service, pair: PairInput, query: AudioQuery) -> bytes:
+    channels = (0, 1) if query.stereo else (query.channel,)
+    aligned = [_align(service, pair, channel, query.play) for channel in channels]
+    return service.pool.call(excerpts.cut_audio, aligned, *_excerpt_bounds(query, aligned[0]))
 
 
 def phones_in(service: Service, pair: PairInput, window: Window) -> Phones:
+    part = window.channel, window.play
+
     def recognise() -> bytes:
         with _reader_of(service, pair) as reader:
-            return service.pool.call(excerpts.recognise_phones, reader).model_dump_json().encode()
+            phones = service.pool.call(excerpts.recognise_phones, reader, *part)
+            return phones.model_dump_json().encode()
 
-    start_s, end_s = _excerpt_bounds(window, _align(service, pair))
-    whole = Phones.model_validate_json(caches.answer((phones_in, pair), recognise))
+    start_s, end_s = _excerpt_bounds(window, _align(service, pair, *part))
+    whole = Phones.model_validate_json(caches.answer((phones_in, pair, part), recognise))
     steps = [step for step in whole.steps if step.overlaps(start_s, end_s)]
     return Phones(steps=steps, reason=whole.reason)
 
 
-def _align(service: Service, pair: PairInput) -> excerpts.AlignedPair:
+def _align(
+    service: Service, pair: PairInput, channel: int | None, play: int
+) -> excerpts.AlignedPair:
     def align() -> excerpts.AlignedPair:
         with ExitStack() as on_failure, _reader_of(service, pair) as reader:
             folder = on_failure.enter_context(scratch_folder())
-            aligned = service.pool.call(excerpts.align_into, folder, reader)
+            aligned = service.pool.call(excerpts.align_into, folder, reader, channel, play)
             kept = on_failure.pop_all()
         # The folder outlasts its place in the memo for as long as a request is reading it.
         weakref.finalize(aligned, kept.close)
         return aligned
 
-    return caches.aligned_pair(pair, align)
+    return caches.aligned_pair((pair, channel, play), align)
 
 
 @contextmanager

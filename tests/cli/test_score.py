@@ -96,3 +96,12 @@ def test_channels_are_each_scored_picked_or_mixed(cli, speech, tmp_path, flags, 
     channel = [f"--channel={each}" for each in flags]
     report = json.loads(cli("score", *files, "--measures=snr", "--json", *channel).out)
     assert report["scores"]["snr"]["value"] == pytest.approx(snr, abs=0.01)
+
+
+def test_each_channels_value_is_printed(cli, speech, tmp_path):
+    files = tmp_path / "mono.wav", tmp_path / "stereo.wav"
+    soundfile.write(files[0], speech, 16000, "FLOAT")
+    soundfile.write(files[1], speech[:, None] * [1, 0.5], 16000, "FLOAT")
+    printed = cli("score", *files, "--measures=snr").out
+    assert "channel 0: 100.000, channel 1: 6.021" in printed
+    assert "level -6.0 dB, delay +0.00 ms, correlation +0.00" in printed

@@ -49,6 +49,16 @@ def write_long_pair(folder, speech, seconds, rate=16000):
     return files
 
 
+def write_stereo_pair(folder, speech, rate=16000):
+    """A mono sentence, and two plays of it whose right channel is weak and noisy."""
+    noise = np.random.default_rng(0).normal(scale=0.01, size=speech.size)
+    play = np.column_stack([speech, speech / 2 + noise])
+    files = folder / "mono.wav", folder / "stereo.wav"
+    for file, samples in zip(files, (speech, np.tile(play, (2, 1))), strict=True):
+        soundfile.write(file, samples, rate, "FLOAT")
+    return files
+
+
 class Tab:
     def __init__(self, browser, origin, *, width=1440, scheme="light"):
         self.origin = origin

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.dashboard.helpers import LOSSY_ITEM, SPEECH, address, write_long_pair
+from tests.dashboard.helpers import LOSSY_ITEM, SPEECH, address, write_long_pair, write_stereo_pair
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -94,3 +94,28 @@ def test_the_marked_errors_are_those_that_were_scored(tab, demo):
     expect(said.locator(".substitution")).to_have_count(counts["substitutions"])
     expect(tab.page.locator(".phone.insertion")).to_have_count(counts["insertions"])
     assert tab.download(tab.panel("Listen"), "Spectrograms as PNG").startswith(b"\x89PNG")
+
+
+def test_stereo_plays_as_stereo_and_each_channel_and_play_is_shown(tab, demo, speech, tmp_path):
+    demo.client.evaluate(
+        *write_stereo_pair(tmp_path, speech), measures=["snr"], study="2", item="2"
+    )
+    tab.page.add_init_script(WATCH_AUDIO)
+    tab.visit(address("studies", "2", "items", "2"))
+    expect(tab.panel("Scores").get_by_role("columnheader", name="Right")).to_be_visible()
+    expect(tab.panel("Diagnostics")).to_contain_text("Change in balance")
+    expect(tab.panel("Listen")).to_contain_text("at worst 0.0 dB")
+    tab.page.get_by_role("button", name="Play").click()
+    tab.page.wait_for_function("() => started.at(-1)?.channels === 4")
+
+    tab.page.get_by_role("radio", name="Left").press("ArrowRight")
+    expect(tab.panel("Listen")).not_to_contain_text("at worst 0.0 dB")
+    tab.page.get_by_label("Occurrence").select_option(index=1)
+    tab.settle()
+    tab.page.get_by_label("Loop").check()
+    tab.page.get_by_label("Solo").check()
+    if tab.page.get_by_role("button", name="Play").count():
+        tab.page.get_by_role("button", name="Play").click()
+    tab.page.wait_for_function("() => started.at(-1).channels === 2")
+    assert any("audio?channel=1&end_s=20&play=1" in url for url in tab.requests)
+    assert tab.serious_violations() == []

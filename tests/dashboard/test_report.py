@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.dashboard.helpers import PAPER, REGRESSED, address
+from tests.dashboard.helpers import PAPER, REGRESSED, address, write_stereo_pair
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -63,3 +63,14 @@ def test_an_unknown_study_writes_nothing(demo, cli, monkeypatch, tmp_path):
     assert result.code == 2
     assert "absent" in result.err
     assert not (tmp_path / "report.html").exists()
+
+
+def test_a_report_plays_and_shows_both_channels(open_report, demo, speech, tmp_path):
+    files = write_stereo_pair(tmp_path, speech)
+    demo.client.evaluate(*files, measures=["snr"], study="stereo", item="a")
+    tab = open_report("stereo", "--audio", "1")
+    tab.visit(address("studies", "stereo", "items", "a") + "?channel=1&play=1")
+    expect(tab.page.get_by_role("radio", name="Right")).to_be_checked()
+    tab.page.get_by_role("button", name="Play").click()
+    expect(tab.page.locator(".clock")).not_to_contain_text("0:00.00 /")
+    expect(tab.page.get_by_role("alert")).to_have_count(0)

@@ -113,3 +113,24 @@ def test_an_item_from_a_table_has_no_signals(client, http, tmp_path):
     client.import_table("s", write_table(tmp_path / "table.csv", [{"item": "i", "mos": 3}]))
     answer = http.get(f"{ITEM}/audio")
     assert (answer.status_code, answer.json()["code"]) == (404, "no_audio")
+
+
+def audio(http, **query):
+    answer = http.get(f"{ITEM}/audio", params=query).raise_for_status()
+    return soundfile.read(io.BytesIO(answer.content), dtype="float32")[0].T
+
+
+def test_each_channel_and_play_can_be_heard(http, post, speech):
+    stereo = speech[:, None] * [1, 0.5]
+    post(stereo, np.concatenate([stereo, stereo / 2]))
+    assert np.array_equal(audio(http), [speech, speech])
+    assert np.array_equal(audio(http, channel=1, play=1), [speech / 2, speech / 4])
+    assert np.array_equal(audio(http, stereo=True, play=1), np.outer([1, 0.5, 0.5, 0.25], speech))
+    for missing in ({"channel": 2}, {"play": 2}):
+        assert "channels 0 to 1 and plays 0 to 1" in http.get(f"{ITEM}/audio", params=missing).text
+
+
+def test_sound_in_a_channel_that_was_not_scored_can_be_heard(http, post, speech):
+    post(speech[:, None] * [0, 1], np.pad(speech, (800, 0))[:, None] * [0.25, 1])
+    assert np.array_equal(audio(http, stereo=True), np.outer([0, 0.25, 1, 1], speech))
+    assert pictures(http, channel=0).distance_db == []

@@ -178,3 +178,11 @@ def test_a_measure_is_started_for_each_channel_and_finished_once(talkers):
     stereo = recording_from_array(talkers, RATE)
     evaluate(stereo, stereo, ["snr"], observer=Observer())
     assert seen == ["snr", "snr", catalogue()["snr"].range[1]]
+
+
+def test_warnings_that_differ_only_in_their_figures_are_given_once(talkers):
+    speech = talkers[0]
+    warnings = score([speech], [speech / divisor for divisor in range(3, 11)], []).warnings
+    (quieter,) = (warning for warning in warnings if "quieter" in warning)
+    assert quieter.startswith("In channel 0: The degraded file is 9.5 dB quieter")
+    assert quieter.endswith("Likewise in channel 1, channel 2, channel 3, channel 4 and 3 more.")

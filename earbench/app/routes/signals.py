@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from earbench.app.parameters import InPath, TheService
-from earbench.documents.signals import Phones, SpectrogramQuery, Spectrograms, Window
+from earbench.documents.signals import AudioQuery, Phones, SpectrogramQuery, Spectrograms, Window
 from earbench.service.signals import audio_in, pair_named, phones_in, spectrograms_in
 
 router = APIRouter(prefix="/v1/studies/{name}/items/{item}", tags=["signals"])
@@ -21,10 +21,13 @@ def get_spectrograms(
 
 @router.get("/audio", response_class=Response, responses={200: {"content": {"audio/wav": {}}}})
 def get_aligned_audio(
-    name: InPath, item: InPath, window: Annotated[Window, Query()], service: TheService
+    name: InPath, item: InPath, query: Annotated[AudioQuery, Query()], service: TheService
 ) -> Response:
-    """Up to 60 s as a float WAV file: the reference on the left, the degraded on the right."""
-    audio = audio_in(service, pair_named(service, name, item), window)
+    """Up to 60 s as a float WAV file: the reference on the left, the degraded on the right.
+
+    With `stereo` it has four channels: those two of channel 0, then those of channel 1.
+    """
+    audio = audio_in(service, pair_named(service, name, item), query)
     return Response(audio, media_type="audio/wav")
 
 

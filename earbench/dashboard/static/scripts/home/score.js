@@ -54,19 +54,36 @@ export function scorePanel() {
 }
 
 function moreOptions() {
-  const unset = ["", "From the header"];
-  const rate = { name: "raw_rate", type: "number", min: 4000, placeholder: unset[1] };
+  const channels = [
+    ["", "Each, and their mean"],
+    ["0", "Left"],
+    ["1", "Right"],
+    ["mix", "Mixed"],
+  ];
   return h(
     "details.more",
     {},
-    h("summary", {}, "Transcript and headerless files"),
+    h("summary", {}, "Transcript, channels and headerless files"),
     field("What the reference says", h("input", { name: "transcript" })),
-    field("Sample rate in Hz", h("input", rate)),
+    field("Channel to score", select({ name: "channel" }, channels)),
     h(
       "div.pair",
       {},
-      field("Encoding", select({ name: "raw_encoding" }, [unset, ...RAW_ENCODINGS])),
-      field("Byte order", select({ name: "raw_byte_order" }, [unset, "little", "big"])),
+      rawFormat("raw", "", "From the header"),
+      rawFormat("degraded_raw", ", degraded", "The same"),
     ),
+  );
+}
+
+function rawFormat(prefix, whose, placeholder) {
+  const choice = (name, options) =>
+    select({ name: `${prefix}_${name}` }, [["", placeholder], ...options]);
+  const rate = { name: `${prefix}_rate`, type: "number", min: 4000, placeholder };
+  return h(
+    "div.stack",
+    {},
+    field(`Sample rate in Hz${whose}`, h("input", rate)),
+    field(`Encoding${whose}`, choice("encoding", RAW_ENCODINGS)),
+    field(`Byte order${whose}`, choice("byte_order", ["little", "big"])),
   );
 }

@@ -8,10 +8,13 @@ import { panel } from "../parts/panel.js";
 import { scoreCell } from "../parts/score.js";
 import { facts, numbers, table } from "../parts/table.js";
 import { SCALES } from "../scales.js";
+import { channelName } from "./parts.js";
 
 const MOST_JUMPS_NAMED = 5;
+const MOST_PART_COLUMNS = 4;
 
-export function scoresPanel({ scores }) {
+export function scoresPanel(item) {
+  const { scores } = item;
   const rows = inCatalogueOrder(Object.keys(scores)).map((name) => ({
     name,
     score: scores[name],
@@ -21,6 +24,7 @@ export function scoresPanel({ scores }) {
   const columns = [
     { heading: "Measure", cell: ({ name }) => h("span.measure", {}, name) },
     numbers("Score", value),
+    ...partColumns(item),
     { heading: "Unit", cell: ({ measure }) => measure?.unit },
     {
       heading: "Better",
@@ -32,6 +36,25 @@ export function scoresPanel({ scores }) {
     ? table({ label: "Scores of this item", columns, rows })
     : empty("This item has no scores.");
   return panel({ title: "Scores", body });
+}
+
+/** A column for each channel or else each play, if they are few. The score is their mean. */
+function partColumns(item) {
+  const listed = ({ details }) => details.channels ?? details.plays ?? [];
+  const parts =
+    Object.values(item.scores)
+      .map(listed)
+      .find((each) => each.length > 1) ?? [];
+  if (parts.length > MOST_PART_COLUMNS) return [];
+  return parts.map(({ channel, start_s }, index) =>
+    numbers(
+      channel === undefined ? `At ${clock(start_s, 1)}` : channelName(item, channel),
+      ({ score }) => {
+        const value = listed(score)[index]?.value ?? null;
+        return value === null ? NONE : fixed(value, decimalsFor([score.value ?? value]));
+      },
+    ),
+  );
 }
 
 function about({ score, measure }) {
@@ -66,23 +89,49 @@ export function diagnosticsPanel({ diagnostics: found, reference, degraded, opti
   const method = found.delay_method.replace("_", " ");
   return panel({
     title: "Diagnostics",
-    about: "Reference → degraded.",
+    about: `Reference → degraded.${found.parts.length ? " Each fault is at its worst." : ""}`,
     body: facts([
       ["Delay", `${signed(found.delay_ms)} ms (${method})`],
       ["Confidence in it", fixed(found.delay_confidence)],
       found.delay_changes.length && ["Jumps in delay", jumps(found.delay_changes)],
+      Boolean(found.drift_ppm) && ["Clock drift", `${signed(found.drift_ppm, 1)} ppm`],
+      found.plays > 1 && ["Occurrences", found.plays],
+      found.outside_sounds.length && ["Sound outside", outside(found)],
       ["Gain", found.gain_db === null ? NONE : `${signed(found.gain_db, 1)} dB`],
       ["Speech level", both("level_db", " dBov", (level) => fixed(level, 1))],
       ["Polarity", found.polarity],
       ["Bandwidth", both("bandwidth_hz", " kHz", kilo)],
       ["Clipping", both("clipping", "%", (share) => fixed(100 * share))],
       ["Missing speech", `${fixed(100 * found.missing_speech, 1)}%`],
+      Math.max(found.reference_channels, found.degraded_channels) > 1 && [
+        "Channels",
+        both("channels", "", String),
+      ],
+      ...(found.parts.some(({ channel }) => channel > 0) ? stereoImage(found) : []),
       ["Sample rate", both("rate", " kHz", (rate) => rate / 1000)],
       ["Length", both("seconds", " s", (seconds) => fixed(seconds))],
       ["Reference", reference.name],
       ["Degraded", degraded.name],
       options.transcript && ["Transcript", options.transcript],
     ]),
+  });
+}
+
+function stereoImage(found) {
+  const change = (value, decimals, unit) =>
+    value === null ? NONE : signed(value, decimals) + unit;
+  return [
+    ["Change in balance", change(found.channel_level_change_db, 1, " dB")],
+    ["Delay between channels", change(found.channel_delay_change_ms, 2, " ms")],
+    ["Change in correlation", change(found.channel_correlation_change, 2, "")],
+  ];
+}
+
+function outside({ outside_sounds: sounds, parts }) {
+  const hasChannels = parts.some(({ channel }) => channel > 0);
+  return sounds.map(({ start_s, end_s, level_db, channel }) => {
+    const where = hasChannels ? `, ch. ${channel}` : "";
+    return h("div", {}, `${clock(start_s)}–${clock(end_s)}, ${fixed(level_db, 0)} dBov${where}`);
   });
 }
 

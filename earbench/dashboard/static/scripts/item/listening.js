@@ -9,6 +9,7 @@ import { checkbox, segmented } from "../parts/controls.js";
 import { apiDownload, downloadMenu } from "../parts/downloads.js";
 import { failure, footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
+import { diagnosticsOf, isStereo, partChoosers, partIn } from "./parts.js";
 import { LONGEST_EXCERPT_S } from "./phones.js";
 import { Player } from "./player.js";
 import { Timeline } from "./timeline.js";
@@ -26,7 +27,10 @@ export class ListeningPanel {
   #player;
   #timeline = null;
   #query = null;
+  #part = {};
   #isMatched = false;
+  #isSolo = false;
+  #choosers = h("div.choosers");
   #picture = new Slot();
   #trouble = h("div.outcome");
   #clock = h("span.clock");
@@ -54,7 +58,12 @@ export class ListeningPanel {
   }
 
   update(query) {
-    this.#query = { start_s: query.get("start_s"), end_s: query.get("end_s") };
+    const part = partIn(this.#item, query);
+    if (JSON.stringify(part) !== JSON.stringify(this.#part)) {
+      replace(this.#choosers, partChoosers(this.#item, this.#path, part));
+    }
+    this.#part = part;
+    this.#query = { start_s: query.get("start_s"), end_s: query.get("end_s"), ...part };
     this.#picture.show(this.#query, async (asked) => {
       const pictures = await get([...this.#path, "spectrograms"], asked);
       if (JSON.stringify(asked) !== JSON.stringify(this.#query)) return null;
@@ -64,6 +73,7 @@ export class ListeningPanel {
         onSelect: (start, end) => this.#showWindow((start + end) / 2, end - start),
       });
       this.#matchLevel(this.#isMatched);
+      this.#player.setSource(this.#source());
       this.#player.setWindow(pictures);
       this.#play.disabled = false;
       replace(this.#downloads, this.#downloadMenu(pictures, asked));
@@ -80,7 +90,21 @@ export class ListeningPanel {
       this.#clock,
       checkbox("Loop", (isOn) => this.#player.setLooping(isOn)),
       checkbox("Match level", (isOn) => this.#matchLevel(isOn)),
+      this.#choosers,
+      isStereo(this.#item) && !report && checkbox("Solo", (isOn) => this.#solo(isOn)),
     );
+  }
+
+  /** Stereo is heard as stereo, whichever channel is shown. */
+  #source() {
+    const isBoth = isStereo(this.#item) && !this.#isSolo;
+    return isBoth ? { stereo: true, play: this.#part.play } : this.#part;
+  }
+
+  #solo(isOn) {
+    this.#isSolo = isOn;
+    this.#player.setSource(this.#source());
+    if (this.#player.isPlaying) this.#player.seek(this.#player.position);
   }
 
   #zoomButtons() {
@@ -99,7 +123,10 @@ export class ListeningPanel {
 
   #keys() {
     const zooming = report ? "" : " Drag across the picture, or press + and −, to zoom.";
-    return footnote(`Space plays, X switches, and the arrow keys or a click seek.${zooming}`);
+    const stereo = isStereo(this.#item) ? " Both channels play, and the chosen one is shown." : "";
+    return footnote(
+      `Space plays, X switches, and the arrow keys or a click seek.${zooming}${stereo}`,
+    );
   }
 
   #downloadMenu({ start_s, end_s }, asked) {
@@ -125,7 +152,7 @@ export class ListeningPanel {
 
   #matchLevel(isOn) {
     this.#isMatched = isOn;
-    const boostDb = isOn ? -(this.#item.diagnostics?.gain_db ?? 0) : 0;
+    const boostDb = isOn ? -(diagnosticsOf(this.#item, this.#part)?.gain_db ?? 0) : 0;
     this.#player.setBoost(boostDb);
     this.#timeline?.paint(boostDb);
   }

@@ -8,6 +8,7 @@ import { empty, failure, warning } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
 import { diagnosticsPanel, ratingsPanel, scoresPanel } from "./figures.js";
 import { ListeningPanel } from "./listening.js";
+import { partIn } from "./parts.js";
 
 export async function itemPage([study, name], signal) {
   const path = ["studies", study, "items", name];
@@ -38,7 +39,7 @@ export async function itemPage([study, name], signal) {
 function obstacleToListening(item, path) {
   if (!item.reference) return "This item has no audio.";
   if (item.error) return "This pair could not be analysed.";
-  if (!canGet([...path, "spectrograms"])) {
+  if (!canGet([...path, "spectrograms"], partIn(item))) {
     return "This report holds no audio of this item. The option --audio adds it.";
   }
   return null;

@@ -15,6 +15,7 @@ export class Player {
   #listeners;
   #window = null;
   #graph = null;
+  #source = {};
   #chunks = new Map();
   /** While playing, the pieces that are sounding or queued. Each start makes a new list. */
   #queue = null;
@@ -43,6 +44,11 @@ export class Player {
     const { position } = this;
     this.#window = window;
     this.seek(position < window.end_s ? position : window.start_s);
+  }
+
+  /** The channel and play to fetch, as a query. It is heard from the next start or seek. */
+  setSource(source) {
+    this.#source = source;
   }
 
   toggle() {
@@ -95,7 +101,7 @@ export class Player {
 
   /** Keeps one piece queued behind the one that sounds, to start on the very next sample. */
   async #feed(queue) {
-    const { context, splitter } = this.#graph;
+    const { context, inputs } = this.#graph;
     const { start_s, end_s } = this.#window;
     let from = this.#resting < end_s ? this.#resting : start_s;
     let at = 0;
@@ -109,7 +115,7 @@ export class Player {
       from = onSample(from);
       at = Math.max(at, onSample(context.currentTime + LEAD_S));
       const source = new AudioBufferSourceNode(context, { buffer });
-      source.connect(splitter);
+      source.connect(buffer.numberOfChannels > SIDES.length ? inputs.stereo : inputs.mono);
       source.start(at, from - chunkStart, Math.max(until - from, 0));
       const ended = new Promise((resolve) => (source.onended = resolve));
       queue.push({ source, at, from, until, ended });
@@ -122,16 +128,15 @@ export class Player {
   }
 
   async #chunkAt(start_s) {
-    if (!this.#chunks.has(start_s)) {
-      const response = await request([...this.#path, "audio"], {
-        start_s,
-        end_s: start_s + CHUNK_S,
-      });
+    const query = { ...this.#source, start_s, end_s: start_s + CHUNK_S };
+    const key = JSON.stringify(query);
+    if (!this.#chunks.has(key)) {
+      const response = await request([...this.#path, "audio"], query);
       const buffer = await this.#graph.context.decodeAudioData(await response.arrayBuffer());
       if (this.#chunks.size >= KEPT_CHUNKS) this.#chunks.delete(this.#chunks.keys().next().value);
-      this.#chunks.set(start_s, buffer);
+      this.#chunks.set(key, buffer);
     }
-    return this.#chunks.get(start_s);
+    return this.#chunks.get(key);
   }
 
   #stopAt(seconds) {
@@ -160,11 +165,16 @@ export class Player {
 function graphAt(rate) {
   // Every browser must support rates of 8 to 96 kHz.
   const context = new AudioContext({ sampleRate: Math.min(Math.max(rate, 8000), 96000) });
-  const splitter = new ChannelSplitterNode(context, { numberOfOutputs: SIDES.length });
-  const gains = SIDES.map((_side, channel) => {
+  const mono = new ChannelSplitterNode(context, { numberOfOutputs: SIDES.length });
+  // A stereo buffer holds both sides of the left channel, then both of the right.
+  const stereo = new ChannelSplitterNode(context, { numberOfOutputs: 2 * SIDES.length });
+  const gains = SIDES.map((_side, side) => {
     const gain = new GainNode(context, { gain: 0 });
-    splitter.connect(gain, channel).connect(context.destination);
+    const ears = new ChannelMergerNode(context, { numberOfInputs: 2 });
+    for (const ear of [0, 1]) stereo.connect(ears, ear * SIDES.length + side, ear);
+    ears.connect(gain);
+    mono.connect(gain, side).connect(context.destination);
     return gain;
   });
-  return { context, splitter, gains };
+  return { context, inputs: { mono, stereo }, gains };
 }
