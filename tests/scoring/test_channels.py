@@ -119,7 +119,7 @@ def test_a_call_with_the_reference_on_one_side_names_the_option(talkers):
     files = talkers[1:], [talkers[0], noisy(talkers[1], 30)]
     assert "set `channel` to 1" in " ".join(score(*files).warnings)
     picked = score(*files, channel=1)
-    assert picked.scores["quality"] == score_of("quality", talkers[1], files[1][1])
+    assert picked.scores["quality"].value == score_of("quality", talkers[1], files[1][1]).value
     assert picked.warnings == []
 
 
