@@ -1,18 +1,6 @@
 """Speech-quality scores, and how far listeners agree with them."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-if TYPE_CHECKING:
-    from earbench.scoring.api import score
-else:
-
-    def __getattr__(name: str) -> object:
-        # Loaded on first use, so that `import earbench` and `earbench --help` stay instant.
-        if name == "score":
-            from earbench.scoring.api import score
-
-            return score
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-__all__ = ["score"]
+# The names are in __init__.pyi. Each loads on first use, so that `earbench --help` is instant.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

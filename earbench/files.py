@@ -1,5 +1,6 @@
 """Users' text files, and file names as text."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -16,3 +17,8 @@ def read_text(path: Path) -> str:
 def as_text(path: Path | str) -> str:
     r"""A path that can be stored and sent: a byte that is not UTF-8 is spelt out, as in caf\xe9."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def sha256_of(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from earbench.cli import START
 from earbench.cli import listening_options as option
 from earbench.cli.listening_options import (
     PANEL,
@@ -17,7 +18,7 @@ from earbench.cli.listening_options import (
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command(rich_help_panel=START)
 @with_options(selection, output)
 def correlate(
     context: typer.Context,

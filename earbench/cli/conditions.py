@@ -74,10 +74,10 @@ def experiment(
     ] = None,
 ) -> None:
     """Put a folder of speech through a plan's conditions, and score the result as a study."""
-    from earbench.cli.progress import progress
     from earbench.cli.submit import pairs_in_manifest, submit_with_progress
     from earbench.client import Client
     from earbench.conditions.experiment import Experiment, folder_name
+    from earbench.progress import progress
     from earbench.scoring.catalogue import check_measures
     from earbench.tables.columns import ROLES
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from earbench.cli.progress import progress
 from earbench.cli.serve import Port, announce
+from earbench.progress import progress
 
 if TYPE_CHECKING:
     from earbench.client import Client, LocalPair

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from earbench.cli import EXIT_COULD_NOT_RUN
+from earbench.cli import EXIT_COULD_NOT_RUN, START
 from earbench.cli.options import AsJson
-from earbench.cli.progress import progress
 from earbench.errors import InputError
 from earbench.files import read_text
+from earbench.progress import progress
 
 commands = typer.Typer()
 
@@ -24,7 +24,7 @@ PolicyFile = Annotated[
 ]
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=START)
 def compare(
     study: str,
     baseline: Annotated[

@@ -15,6 +15,7 @@ PANEL = "Listening tests"
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
+Format = Literal["text", "csv", "markdown", "latex", "json"]
 Scale = Annotated[str | None, typer.Option(help="acr, dcr, ccr, ovrl, sig, bak or mushra.")]
 Panel = Annotated[str | None, typer.Option(help="One panel of listeners. Default: all, pooled.")]
 Where = Annotated[
@@ -44,9 +45,7 @@ def selection(
 
 
 def output(
-    format: Annotated[
-        Literal["text", "csv", "markdown", "latex", "json"], typer.Option(help="Of the output.")
-    ] = "text",
+    format: Annotated[Format, typer.Option(help="Of the output.")] = "text",
     as_json: AsJson = False,
 ) -> None:
     """The options that choose how an analysis is printed."""

@@ -2,7 +2,7 @@
 
 import sys
 import traceback
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,6 +22,7 @@ from earbench.cli import (
     serve,
     studies,
     submit,
+    summary,
 )
 from earbench.errors import EarbenchError
 
@@ -29,7 +30,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_comp
 
 # In the order of the help.
 for module in (
-    *(score, submit, gate, report, studies),
+    *(score, submit, summary, gate, report, studies),
     *(ratings, analyses, predictors),
     *(recognition, recognition_studies, conditions),
     *(serve, demo, admin),
@@ -54,9 +55,20 @@ def earbench(
     """Score degraded speech, and learn which measure listeners agree with."""
 
 
+def _hide_flag_types(command: Any) -> None:
+    """Typer would show `<bool>` beside a flag, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for each in getattr(command, "commands", {}).values():
+        _hide_flag_types(each)
+
+
 def main() -> None:
+    command = typer.main.get_command(app)
+    _hide_flag_types(command)
     try:
-        app(prog_name="earbench")
+        command(prog_name="earbench")
     except (EarbenchError, OSError) as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(EXIT_COULD_NOT_RUN)

@@ -6,7 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from earbench.cli import EXIT_COULD_NOT_RUN, START
+from earbench.cli.listening_options import Format
 from earbench.cli.options import AsJson, MeasureNames, takes_scoring_options
+from earbench.cli.submit import pairs_in_folders
+from earbench.cli.summary import Against, Chart, write_chart
+from earbench.errors import InputError
 
 if TYPE_CHECKING:
     from earbench.scoring.measure import MeasureDescription
@@ -17,24 +22,79 @@ commands = typer.Typer()
 _MOST_PARTS_SHOWN = 6
 
 
-@commands.command()
+@commands.command(rich_help_panel=START)
 @takes_scoring_options
 def score(
-    reference: Annotated[Path, typer.Argument(help="The clean recording.")],
-    degraded: Annotated[Path, typer.Argument(help="The same speech after the system under test.")],
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="REFERENCE DEGRADED...",
+            help="Two files. Or a folder of references, then a folder for each condition, as PATH "
+            "or NAME=PATH.",
+        ),
+    ],
     measures: MeasureNames = None,
     as_json: AsJson = False,
+    against: Against = None,
+    format: Annotated[Format, typer.Option(help="Of the summary of folders.")] = "text",
+    output: Annotated[
+        Path | None, typer.Option(help="Also write each item's scores, as CSV.")
+    ] = None,
+    chart: Chart = None,
     *,
     options: "Options",
 ) -> None:
-    """Score a degraded recording against its reference."""
+    """Score a recording, or folders of them, against the references. Nothing is stored."""
     import earbench
+    from earbench.audio.folders import is_list
 
-    report = earbench.score(reference, degraded, measures=measures, **options.model_dump()).report()
-    typer.echo(report.model_dump_json(indent=2) if as_json else format_report(report))
+    first = Path(sources[0])
+    if len(sources) > 1 and (first.is_dir() or is_list(first)):
+        _score_folders(
+            sources, measures, options, against, "json" if as_json else format, output, chart
+        )
+        return
+    if len(sources) != 2:
+        raise InputError("Name two files, or a folder of references and then the degraded folders.")
+    if against or output or chart or format not in ("text", "json"):
+        raise InputError("--against, --format, --output and --chart are for folders.")
+    report = earbench.score(first, sources[1], measures=measures, **options.model_dump()).report()
+    is_json = as_json or format == "json"
+    typer.echo(report.model_dump_json(indent=2) if is_json else format_report(report))
 
 
-@commands.command()
+def _score_folders(
+    sources: list[str],
+    measures: str | None,
+    options: "Options",
+    against: str | None,
+    format: Format,
+    output: Path | None,
+    chart: Path | None,
+) -> None:
+    from earbench.study.exports import as_csv, export_scores
+    from earbench.study.score_many import score_files
+
+    pairs = pairs_in_folders(sources)
+    conditions = list(dict.fromkeys(str(pair.condition) for pair in pairs))
+    if against not in (None, *conditions):
+        raise InputError(f"There is no condition {against!r}. There are: {', '.join(conditions)}.")
+    study = score_files(pairs, measures, options, name=Path(sources[0]).resolve().name)
+    # A file for a program has every measure, and a table for people has the leading ones.
+    is_brief = measures is None and format not in ("csv", "json")
+    summary = study.summary(against=against, headline=is_brief)
+    typer.echo(summary.render(format).rstrip())
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text("".join(as_csv(export_scores(study))), encoding="utf-8", newline="")
+    if chart:
+        write_chart(summary, chart)
+    if problems := list(study.problems()):
+        typer.echo("\n".join(f"failed: {problem}" for problem in problems), err=True)
+        raise typer.Exit(EXIT_COULD_NOT_RUN)
+
+
+@commands.command(rich_help_panel="Studies")
 def measures(
     as_json: AsJson = False,
     markdown: Annotated[

@@ -1,18 +1,19 @@
 """Submitting a test set, and managing its batches."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from earbench.cli import EXIT_COULD_NOT_RUN
+from earbench.cli import EXIT_COULD_NOT_RUN, START
 from earbench.cli.ci_variables import branch_in_ci, commit_in_ci
 from earbench.cli.options import AsJson, MeasureNames, takes_scoring_options
-from earbench.cli.progress import progress
 from earbench.cli.ratings import describe_import
 from earbench.errors import InputError
+from earbench.progress import progress
 
 if TYPE_CHECKING:
     from earbench.client import Client, LocalPair
@@ -26,7 +27,7 @@ commands.add_typer(batch_commands, name="batch", rich_help_panel="Studies")
 _MOST_FAILURES_SHOWN = 10
 
 
-@commands.command(rich_help_panel="Studies")
+@commands.command(rich_help_panel=START)
 @takes_scoring_options
 def submit(
     sources: Annotated[
@@ -60,7 +61,7 @@ def submit(
 
     manifest, pairs = None, None
     if sources and len(sources) > 1:
-        pairs = _pairs_in_folders(sources)
+        pairs = pairs_in_folders(sources)
     elif sources:
         manifest = Path(sources[0])
         if manifest.is_dir():
@@ -106,7 +107,7 @@ def cancel(batch_id: str, as_json: AsJson = False) -> None:
 
     with Client() as client:
         batch = client.cancel(batch_id)
-    typer.echo(batch.model_dump_json() if as_json else _summary(batch))
+    typer.echo(batch.model_dump_json() if as_json else _counts(batch))
 
 
 @batch_commands.command()
@@ -144,7 +145,9 @@ def _finish(client: "Client", batch: "Batch", *, wait: bool, as_json: bool) -> N
     if wait:
         with progress("Scoring") as update:
             batch = client.wait(batch, on_progress=lambda b: update(b.total - b.pending, b.total))
-    typer.echo(batch.model_dump_json() if as_json else _summary(batch))
+    typer.echo(batch.model_dump_json() if as_json else _counts(batch))
+    if batch.done and not (batch.pending or as_json):
+        _print_means(client, batch)
     if batch.pending and client.is_local:
         typer.echo(f"`earbench serve` or `earbench batch wait {batch.id}` scores them.", err=True)
     if batch.failed:
@@ -153,12 +156,19 @@ def _finish(client: "Client", batch: "Batch", *, wait: bool, as_json: bool) -> N
         raise typer.Exit(EXIT_COULD_NOT_RUN)
 
 
-def _summary(batch: "Batch") -> str:
+def _counts(batch: "Batch") -> str:
     others = {"pending": batch.pending, "failed": batch.failed, "cancelled": batch.cancelled}
     counts = "".join(f", {count:,} {state}" for state, count in others.items() if count)
     return (
         f"{batch.study}: {batch.done:,} of {batch.total:,} items scored{counts} (batch {batch.id})."
     )
+
+
+def _print_means(client: "Client", batch: "Batch") -> None:
+    chosen = {"measures": batch.measures, "headline": True}
+    # The scores are stored, so a study that is too large to sum up is no failure.
+    with suppress(InputError):
+        typer.echo("\n" + client.analysis(batch.study, "summary", format="text", **chosen).rstrip())
 
 
 def _explain_failures(client: "Client", batch: "Batch") -> None:
@@ -191,7 +201,7 @@ def _tagged(pairs: Sequence["LocalPair"], clause: str) -> list["LocalPair"]:
     ]
 
 
-def _pairs_in_folders(sources: Sequence[str]) -> list["LocalPair"]:
+def pairs_in_folders(sources: Sequence[str]) -> list["LocalPair"]:
     from earbench.tables.pairs import condition_of, match_folders
 
     conditions: dict[str, Path] = {}

@@ -1,6 +1,5 @@
 """Uploading what the service lacks, submitting it, and waiting for the scores."""
 
-import hashlib
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,7 @@ from earbench.documents.base import Page
 from earbench.documents.batches import Batch, Hashes
 from earbench.documents.studies import Item
 from earbench.errors import InputError, LimitError, UnavailableError
-from earbench.files import as_text
+from earbench.files import as_text, sha256_of
 from earbench.scoring.records import Options
 from earbench.tables.pairs import LocalPair
 
@@ -30,7 +29,7 @@ class BatchCalls(Connection):
     def upload(self, files: Collection[Path], on_upload: OnUpload | None = None) -> dict[Path, str]:
         """Send those of the files that the service lacks. Returns every file's hash."""
         with ThreadPoolExecutor() as threads:
-            hashes = dict(zip(files, threads.map(_sha256, files), strict=True))
+            hashes = dict(zip(files, threads.map(sha256_of, files), strict=True))
         by_hash = {sha256: file for file, sha256 in hashes.items()}
         asked = {"sha256": list(by_hash)}
         missing = self.fetch(Hashes, "POST", "/v1/audio/missing", json=asked, repeatable=True)
@@ -108,7 +107,7 @@ class BatchCalls(Connection):
             waited = time.monotonic() - started
             if waited > timeout_s:
                 raise TimeoutError(f"{batch.pending} items are pending after {waited:.0f} s.")
-            # The wait then outlasts the batch by a fiftieth at most.
+            # Poll every 2% of the time waited so far.
             time.sleep(min(max(waited / 50, _SHORTEST_POLL_S), _LONGEST_POLL_S))
             try:
                 batch, answered = self.batch(batch.id), time.monotonic()
@@ -141,11 +140,6 @@ class BatchCalls(Connection):
                     raise LimitError(f"{group[0]}: {error}") from None
         # The service, or a proxy before it, takes less at once than is usual.
         return [sha256 for file in group for sha256 in self._send([file])]
-
-
-def _sha256(file: Path) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:

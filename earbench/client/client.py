@@ -1,14 +1,13 @@
 """The client: every group of calls over one connection."""
 
 from earbench.client.admin import AdminCalls
-from earbench.client.batches import BatchCalls
 from earbench.client.gate import GateCalls
-from earbench.client.listening import ListeningCalls
 from earbench.client.recognition import RecognitionCalls
 from earbench.client.studies import StudyCalls
+from earbench.client.values import StudyValueCalls
 
 
-class Client(GateCalls, ListeningCalls, RecognitionCalls, StudyCalls, BatchCalls, AdminCalls):
+class Client(GateCalls, StudyValueCalls, RecognitionCalls, StudyCalls, AdminCalls):
     """Talks to `url`, else to EARBENCH_URL, else to a private service on the local store.
 
     >>> with Client() as client:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Analysis = Literal[
     "facets",
+    "summary",
     "mos",
     "condition-tests",
     "listeners",

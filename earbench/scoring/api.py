@@ -41,11 +41,7 @@ def score(
 
     >>> score("clean.wav", "coded.wav", measures=["stoi"]).scores["stoi"].value  # doctest: +SKIP
     """
-    for rate in (sample_rate, degraded_rate):
-        if rate is not None and not (isinstance(rate, Real) and rate % 1 == 0):
-            raise InputError(f"A sample rate must be a whole number of hertz, not {rate!r}.")
-    if degraded_rate and options.get("raw_rate"):
-        options.setdefault("degraded_raw_rate", int(degraded_rate))
+    sample_rate, degraded_rate = whole_rate(sample_rate), whole_rate(degraded_rate)
     chosen = parse_options(options)
     load = partial(load_audio, options=chosen, limits=limits)
     return evaluate(
@@ -84,11 +80,19 @@ def load_audio(
     if rate is None:
         raise InputError(f"{name} is an array, so sample_rate must be given.")
     return recording_from_array(
-        _detached(audio), int(rate), name=name, channel=options.channel, limits=limits
+        as_array(audio), int(rate), name=name, channel=options.channel, limits=limits
     )
 
 
-def _detached(array: Any) -> Any:
+def whole_rate(rate: object) -> int | None:
+    if rate is None:
+        return None
+    if not (isinstance(rate, Real) and rate % 1 == 0):
+        raise InputError(f"A sample rate must be a whole number of hertz, not {rate!r}.")
+    return int(float(rate))
+
+
+def as_array(array: Any) -> Any:
     """NumPy refuses a PyTorch tensor that has a gradient, is on a GPU or holds bfloat16."""
     if not hasattr(array, "detach"):
         return array

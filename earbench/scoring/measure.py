@@ -151,6 +151,9 @@ class Measure:
     counts_of: str | None = None
     """The measure whose hits, deletions, substitutions and insertions are in its details."""
 
+    finds_events: bool = False
+    """Whether its details list the faults that it finds, with their times."""
+
     @property
     def gate_margins(self) -> tuple[float, float]:
         width = self.usual_range[1] - self.usual_range[0]

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from earbench.audio.raw import ByteOrder, RawEncoding, RawFormat
-from earbench.errors import InputError, explain_faults
+from earbench.errors import EarbenchError, InputError, explain_faults
 from earbench.scoring.events import Event, events_in
 
 # Raise this when decoding, alignment or the diagnostics change what they give for every pair. Past
@@ -168,6 +168,10 @@ class Failure(Record):
 
     message: str
     """A sentence, for people."""
+
+    @classmethod
+    def of(cls, error: EarbenchError) -> Self:
+        return cls(code=error.code, message=str(error))
 
 
 class Score(Record):

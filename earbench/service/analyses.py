@@ -6,6 +6,7 @@ from functools import partial
 from earbench.db.predictors import save_predictor
 from earbench.db.study_values import Parts
 from earbench.documents.ratings import PredictorRequest
+from earbench.scoring.catalogue import catalogue
 from earbench.service.context import Service
 from earbench.service.studies import answer_from, apply_to
 from earbench.study.analyses.base import AnalysisQuery
@@ -23,7 +24,10 @@ def analyse(
     service: Service, analysis: Analyse, names: Sequence[str], query: AnalysisQuery
 ) -> bytes:
     """`analysis` gets a view of each named study and the query. Gives it in the query's format."""
-    request, parts = (analysis, query.model_dump_json()), Parts(votes=query.reads_votes)
+    request, parts = (
+        (analysis, query.model_dump_json()),
+        Parts(query.reads_votes, query.reads_pairs),
+    )
     return answer_from(service, names, request, partial(_render, analysis, query), parts)
 
 
@@ -33,7 +37,13 @@ def count_recognitions(service: Service, name: str, where: Sequence[str]) -> byt
 
 
 def export(service: Service, name: str, rows: str, format: str) -> bytes:
-    return apply_to(service, [name], partial(_export, rows, format), Parts(votes=rows == "votes"))
+    parts = Parts(votes=rows == "votes", pairs=rows == "scores")
+    return apply_to(service, [name], partial(_export, rows, format), parts)
+
+
+def export_whole(service: Service, name: str) -> bytes:
+    detailed = tuple(n for n, m in catalogue().items() if m.counts_of or m.finds_events)
+    return apply_to(service, [name], Study.to_json, Parts(True, True, detailed))
 
 
 def fit_predictor(service: Service, request: PredictorRequest) -> StoredPredictor:

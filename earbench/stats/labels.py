@@ -3,15 +3,27 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import GetPydanticSchema
+from pydantic_core import core_schema
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+
+def _list_in_json(dtype: type[np.generic]) -> GetPydanticSchema:
+    """So that a record of arrays, such as a whole study, can be sent and saved."""
+    as_list = core_schema.plain_serializer_function_ser_schema(np.ndarray.tolist)
+    as_array = partial(np.array, dtype=dtype)
+    schema = core_schema.no_info_plain_validator_function(as_array, serialization=as_list)
+    return GetPydanticSchema(lambda *_: schema)
+
+
+Floats = Annotated[NDArray[np.float64], _list_in_json(np.float64)]
+Indices = Annotated[NDArray[np.intp], _list_in_json(np.intp)]
+Mask = Annotated[NDArray[np.bool_], _list_in_json(np.bool_)]
 
 
 @dataclass(frozen=True, eq=False)

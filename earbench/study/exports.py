@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from earbench.scoring.records import Diagnostics
 from earbench.stats.labels import Floats, Indices
 from earbench.stats.votes import OCCASION
+from earbench.study.pairs import Pairs
 from earbench.study.study import Study
-from earbench.tables.columns import ROLES
+from earbench.tables.columns import DIAGNOSTIC, ROLES
 from earbench.tables.directions import ARROW_OF
 from earbench.tables.writers import ROWS_PER_PIECE, csv_pieces
 
@@ -21,7 +23,9 @@ Export = dict[str, Sequence[Any]]
 def export_items(study: Study) -> Export:
     # A tag that is named like a column of the format would be read back as that column.
     tags = {
-        f"tag_{name}" if name in ROLES or name.startswith("score:") else name: labels.tolist()
+        f"tag_{name}"
+        if name in ROLES or name.startswith(("score:", DIAGNOSTIC))
+        else name: labels.tolist()
         for name, labels in study.tags.items()
     }
     return {**_names(study, np.arange(len(study.items))), **tags}
@@ -32,7 +36,8 @@ def export_scores(study: Study) -> Export:
         f"score:{name}{ARROW_OF.get(column.stated_direction, '')}": _numbers(column.values)
         for name, column in study.scores.items()
     }
-    return {**export_items(study), **scores}
+    diagnostics = _diagnostics(study.pairs) if study.pairs.has_audio.any() else {}
+    return export_items(study) | scores | {DIAGNOSTIC + k: v for k, v in diagnostics.items()}
 
 
 def export_ratings(study: Study) -> Export:
@@ -82,6 +87,14 @@ def as_json(export: Export) -> Iterator[str]:
         yield separator + json.dumps(piece)[1:-1]
         separator = ", "
     yield "]\n"
+
+
+def _diagnostics(pairs: Pairs) -> Export:
+    """Those that are one value an item, and then what went wrong, as text."""
+    columns = {name: pairs.diagnostic(name) for name in Diagnostics.model_fields}
+    single = {k: v for k, v in columns.items() if not any(isinstance(c, list) for c in v)}
+    warnings = pairs.warnings.rename(lambda listed: " ".join(json.loads(listed or "[]")))
+    return {**single, "warnings": warnings.tolist(), "error": pairs.errors.tolist()}
 
 
 def _names(study: Study, items: Indices) -> Export:

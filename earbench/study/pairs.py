@@ -1,6 +1,6 @@
 """The audio behind a study's items, and what became of it, as columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -35,10 +35,28 @@ class Pairs:
     left_behind: Mask
     """Whether the item's set was submitted again without it."""
 
+    files: dict[str, str] = field(default_factory=dict)
+    """The path of each recording that was scored from a file on this machine, by its hash."""
+
     @classmethod
     def none(cls, items: int) -> Self:
         blank, never = Labels.repeat("", items), np.zeros(items, np.bool_)
         return cls(blank, blank, blank, [""] * items, blank, blank, never, never)
+
+    def padded(self, items: int) -> "Pairs":
+        """Followed by items with no audio, up to this many."""
+        more = Pairs.none(items - len(self.pending))
+        return Pairs(
+            references=Labels.concatenate([self.references, more.references]),
+            degraded=Labels.concatenate([self.degraded, more.degraded]),
+            options=Labels.concatenate([self.options, more.options]),
+            diagnostics=self.diagnostics + more.diagnostics,
+            warnings=Labels.concatenate([self.warnings, more.warnings]),
+            errors=Labels.concatenate([self.errors, more.errors]),
+            pending=np.concatenate([self.pending, more.pending]),
+            left_behind=np.concatenate([self.left_behind, more.left_behind]),
+            files=self.files,
+        )
 
     @cached_property
     def has_audio(self) -> Mask:

@@ -21,6 +21,8 @@ ROLES = {"item", "condition", "reference", "degraded", "transcript", "listener",
 }
 ROLES |= {"cmos", "dmos"}
 IGNORE = "ignore"
+# An export has these columns. They come from audio, and so are not imported.
+DIAGNOSTIC = "diagnostic:"
 # What spreadsheets have below or beside their votes.
 SUMMARIES = {"mean", "average", "avg", "total", "sum", "sd", "stdev"}
 
@@ -103,7 +105,7 @@ def assign_columns(
         name = mapping.get(header, header)
         if name in named:
             raise InputError(f"{grid.name} has two columns for {name!r}: rename or ignore one")
-        if name not in ("", IGNORE):
+        if name not in ("", IGNORE) and not name.startswith(DIAGNOSTIC):
             named[name] = index
 
     if {"workerid", "answer.q1_url"} <= named.keys():

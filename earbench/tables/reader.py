@@ -38,11 +38,11 @@ class TableOptions:
     `higher_is_better` and `lower_is_better` name columns of scores."""
 
     scale: Scale | None = None
-    columns: Collection[str] = ()
+    columns: Sequence[str] = ()
     wide: str | None = None
     sheet: str | None = None
-    higher_is_better: Collection[str] = ()
-    lower_is_better: Collection[str] = ()
+    higher_is_better: Sequence[str] = ()
+    lower_is_better: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,19 +103,33 @@ def read_cells(
     columns: Sequence[Iterable[object]],
     name: str,
     options: TableOptions | None = None,
+    *,
+    row_names: Iterable[object] | None = None,
 ) -> Table:
-    """Read a table that is in memory, such as a DataFrame. None and NaN are empty cells."""
-    return _interpret(grid_of(headers, columns, name), options or TableOptions(), ())
+    """Read a table that is in memory, such as a DataFrame. None and NaN are empty cells.
+
+    `row_names` name the items if no column does.
+    """
+    index = None if row_names is None else Labels.of(row_names)
+    return _interpret(grid_of(headers, columns, name), options or TableOptions(), (), index)
 
 
-def _interpret(grid: Grid, options: TableOptions, preferred_scales: Collection[Scale]) -> Table:
+def _interpret(
+    grid: Grid,
+    options: TableOptions,
+    preferred_scales: Collection[Scale],
+    index: Labels | None = None,
+) -> Table:
     name = grid.name
     stated = parse_directions(options.higher_is_better, options.lower_is_better)
     found = assign_columns(grid, _parse_mapping(options.columns), options.wide, stated)
     columns = to_long(found, options.scale)
     notes = list(columns.notes)
 
-    items = _name_items(columns, notes)
+    if index is not None and _is_unnamed(columns):
+        items = index.take(columns.grid.row_numbers)
+    else:
+        items = _name_items(columns, notes)
     opinions = OpinionReader(columns, items, options.scale, preferred_scales)
     votes, ratings = opinions.votes(), opinions.ratings()
     scores = _read_scores(columns, items)
@@ -155,6 +169,14 @@ def _parse_mapping(entries: Collection[str]) -> dict[str, str]:
 
 def _path(columns: Columns, role: str) -> Labels:
     return columns.text(role).rename(lambda path: path.replace("\\", "/"))
+
+
+def _is_unnamed(columns: Columns) -> bool:
+    """Whether its rows are items, which no column tells apart. Votes may be on conditions."""
+    if columns.named.keys() & {"item", "degraded", "vote", "listener"}:
+        return False
+    rated = columns.text("condition").join(columns.text("panel")).join(columns.text("scale"))
+    return "condition" not in columns or len(rated.names) < len(rated)
 
 
 def _name_items(columns: Columns, notes: list[str]) -> Labels:

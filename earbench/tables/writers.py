@@ -1,4 +1,4 @@
-"""Tables as CSV, Markdown, LaTeX or aligned text. In each of them, a user's name stays text."""
+"""Tables as CSV, Markdown, LaTeX, HTML or aligned text. In each, a user's name stays text."""
 
 import csv
 import html
@@ -25,6 +25,10 @@ LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "±": r"$\pm$",
+        "↑": r"$\uparrow$",
+        "↓": r"$\downarrow$",
+        "†": r"\dag{}",
     }
 )
 
@@ -36,7 +40,14 @@ class Figure(NamedTuple):
     interval: tuple[float, float] | None
 
 
-Cell = str | float | int | bool | Figure | None
+class Written(NamedTuple):
+    """A number that is already text, and whether it stands out from its column."""
+
+    text: str
+    is_best: bool = False
+
+
+Cell = str | float | int | bool | Figure | Written | None
 Row = dict[str, Cell]
 
 
@@ -61,14 +72,18 @@ def csv_pieces(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Iter
         piece = list(islice(remaining, ROWS_PER_PIECE))
 
 
+def flat_rows(table: ResultTable) -> list[dict[str, object]]:
+    return [dict(_flatten(row)) for row in table.rows]
+
+
 def to_csv(table: ResultTable) -> str:
-    flat = [dict(_flatten(row)) for row in table.rows]
+    flat = flat_rows(table)
     return "".join(csv_pieces(list(flat[0]), [list(row.values()) for row in flat])) if flat else ""
 
 
 def to_text(table: ResultTable) -> str:
     blocks = [_printable(table.title)]
-    for lines, is_numeric in _readable_parts(table, _printable):
+    for lines, is_numeric in _readable_parts(table, _printable, "* {}"):
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
         padded = (
@@ -85,7 +100,7 @@ def to_text(table: ResultTable) -> str:
 
 def to_markdown(table: ResultTable) -> str:
     blocks = [f"**{_markdown(table.title)}**"]
-    for lines, is_numeric in _readable_parts(table, _markdown):
+    for lines, is_numeric in _readable_parts(table, _markdown, "**{}**"):
         lines.insert(1, ["--:" if right else ":--" for right in is_numeric])
         blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
     return "\n\n".join([*blocks, *map(_markdown, table.notes)]) + "\n"
@@ -94,13 +109,24 @@ def to_markdown(table: ResultTable) -> str:
 def to_latex(table: ResultTable) -> str:
     """Needs the booktabs package."""
     lines = [r"\begin{table}", r"\centering", rf"\caption{{{_latex(table.title)}}}"]
-    for (header, *body), is_numeric in _readable_parts(table, _latex):
+    for (header, *body), is_numeric in _readable_parts(table, _latex, r"\textbf{{{}}}"):
         alignment = "".join("r" if right else "l" for right in is_numeric)
         lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", " & ".join(header) + r" \\"]
         lines += [r"\midrule", *(_latex_row(line, is_numeric) for line in body)]
         lines += [r"\bottomrule", r"\end{tabular}\par\medskip"]
     lines += [rf"{{\footnotesize {_latex(note)}\par}}" for note in table.notes]
     return "\n".join([*lines, r"\end{table}"]) + "\n"
+
+
+def to_html(table: ResultTable) -> str:
+    blocks = [f"<p><b>{html.escape(table.title)}</b></p>"]
+    for lines, _ in _readable_parts(table, html.escape, "<b>{}</b>"):
+        tags = ["th", *["td"] * (len(lines) - 1)]
+        rows = (
+            "".join(f"<{t}>{c}</{t}>" for c in line) for t, line in zip(tags, lines, strict=True)
+        )
+        blocks.append(f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>")
+    return "".join([*blocks, *(f"<p>{html.escape(note)}</p>" for note in table.notes)])
 
 
 def _as_text_cell(cell: object) -> object:
@@ -119,12 +145,12 @@ def _flatten(row: Row) -> Iterator[tuple[str, object]]:
 
 
 def _readable_parts(
-    table: ResultTable, escape: Callable[[str], str]
+    table: ResultTable, escape: Callable[[str], str], best: str
 ) -> Iterator[tuple[list[list[str]], list[bool]]]:
     """Each part's header and rows as text, without its empty columns; and which hold numbers."""
     for part in (table.parts or [list(table.rows[0])]) if table.rows else []:
         cells = {name: [row.get(name) for row in table.rows] for name in part}
-        texts = {name: [_show(name, cell, escape) for cell in cells[name]] for name in part}
+        texts = {name: [_show(name, cell, escape, best) for cell in cells[name]] for name in part}
         shown = [name for name in part if any(texts[name])]
         is_numeric = [not any(isinstance(cell, str) for cell in cells[name]) for name in shown]
         columns = [[escape(_heading(name)), *texts[name]] for name in shown]
@@ -138,14 +164,16 @@ def _heading(name: str) -> str:
     return name.replace("_star", "*").replace("_", " ")
 
 
-def _show(name: str, cell: Cell, escape: Callable[[str], str]) -> str:
+def _show(name: str, cell: Cell, escape: Callable[[str], str], best: str) -> str:
     match cell:
         case None | Figure(None, _):
             return ""
         case Figure(float() as value, (low, high)):
             return f"{_number(value)} [{_number(low)}, {_number(high)}]"
         case Figure(value, _):
-            return _show(name, value, escape)
+            return _show(name, value, escape, best)
+        case Written(text, is_best):
+            return best.format(escape(text)) if is_best else escape(text)
         case bool():
             return "yes" if cell else "no"
         case float() if "p" in name.split("_"):

@@ -20,7 +20,7 @@ from earbench.documents.ratings import (
     VotesDeleted,
 )
 from earbench.errors import InputError
-from earbench.service.analyses import export
+from earbench.service.analyses import export, export_whole
 from earbench.service.imports import import_upload
 from earbench.stats.scales import Scale
 
@@ -73,6 +73,14 @@ def delete_votes(
         study = study_for_writing(session, name)
         ids = [find_item(session, study, item).id] if item else None
         return VotesDeleted(votes=remove_votes(session, study, ids, listener, panel, scale))
+
+
+@router.get(
+    "/export", response_class=Response, responses={200: {"content": {"application/json": {}}}}
+)
+def export_study(name: InPath, service: TheService) -> Response:
+    """All but the audio, for `earbench.Study.from_json` of the same release."""
+    return Response(export_whole(service, name), media_type="application/json")
 
 
 @router.get(

@@ -9,7 +9,7 @@ from earbench.db.cached_scores import remember
 from earbench.db.database import Database
 from earbench.db.outages import OUTAGES
 from earbench.db.store import AudioStore
-from earbench.errors import EarbenchError, InputError, NotFoundError, UnavailableError
+from earbench.errors import InputError, NotFoundError, UnavailableError
 from earbench.execution.pairs import PairScores
 from earbench.scoring.records import Failure
 from earbench.scratch import scratch_folder
@@ -37,7 +37,8 @@ class JobRunner:
             if job is None:
                 return
             scored = self._score(job)
-            results = dict(zip(job.pairs, map(_as_stored, scored.results), strict=False))
+            found = (r if isinstance(r, PairScores) else Failure.of(r) for r in scored.results)
+            results = dict(zip(job.pairs, found, strict=False))
             with self._database.writing() as session:
                 finish_tasks(session, job, results)
                 remember(session, scored.computed)
@@ -57,9 +58,3 @@ class JobRunner:
         except InputError as error:
             # A predictor has been deleted, or this machine does not know a measure.
             return Scored([error] * len(job.pairs))
-
-
-def _as_stored(result: PairScores | EarbenchError) -> PairScores | Failure:
-    return (
-        result if isinstance(result, PairScores) else Failure(code=result.code, message=str(result))
-    )

@@ -23,6 +23,10 @@ class AnalysisQuery(Selection):
         """Whether single votes must be loaded, which is slow in a large test."""
         return self.changes_votes
 
+    @property
+    def reads_pairs(self) -> bool:
+        return False
+
 
 class VotesQuery(AnalysisQuery):
     @property

@@ -60,6 +60,7 @@ def _over_time(pair: Pair, heard: Listening) -> Iterator[JsonValue]:
 MEASURES = (
     Measure(
         name="quality",
+        finds_events=True,
         headline=True,
         gated_as=("MOS-LQO", 6),
         title="earbench's listening quality",

@@ -1,11 +1,10 @@
-"""Progress on standard error: a bar on a terminal, and a plain line now and then in a log."""
+"""Progress on standard error: a bar in a terminal or notebook, else a line now and then."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-
-import typer
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -15,16 +14,18 @@ Update = Callable[[int, int], None]
 
 @contextmanager
 def progress(label: str) -> Iterator[Update]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
+    if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
         yield _plain_lines(label)
         return
-    with Progress(console=console, transient=True) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    from tqdm import tqdm
+
+    with tqdm(desc=label, leave=False, bar_format="{l_bar}{bar}| {remaining} left") as bar:
+
+        def update(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield update
 
 
 def _plain_lines(label: str) -> Update:
@@ -43,6 +44,6 @@ def _plain_lines(label: str) -> Update:
         if done > done_at_start:
             left = (total - done) * (now - started) / (done - done_at_start)
             line += f", about {timedelta(seconds=round(left))} left"
-        typer.echo(line, err=True)
+        print(line, file=sys.stderr)
 
     return update

@@ -1,0 +1,248 @@
+"""The table for a paper: each condition's mean of each measure, and tests against one of them."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from earbench.errors import InputError, LimitError
+from earbench.scoring.catalogue import catalogue
+from earbench.stats.inference import holm
+from earbench.stats.labels import Floats, Indices, Labels, combine
+from earbench.stats.paired import ENOUGH_UNITS, Design
+from earbench.stats.records import Interval, Record
+from earbench.study.analyses.base import MeasuresQuery, chosen_measures
+from earbench.study.scores import measure_in
+from earbench.study.sentences import same_sentences
+from earbench.study.view import View
+from earbench.tables.results import Tabular, row_of
+from earbench.tables.writers import ResultTable, Row, Written
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+MOST_ROWS = 100_000
+_MEASURES_ACROSS = 6
+
+
+class SummaryQuery(MeasuresQuery):
+    against: str | None = Field(default=None, description="Test the others against this condition.")
+    by: str | None = Field(default=None, description="A table for each value of this tag.")
+    headline: bool = Field(default=False, description="With no `measures`: a few leading ones.")
+
+    @property
+    def reads_pairs(self) -> bool:
+        return True
+
+
+class SummaryRow(Record):
+    group: str | None = Field(description="The value of the tag `by`.")
+    condition: str | None
+    measure: str
+    n: int
+    left_out: int = Field(description="The condition's items that have no such score.")
+    mean: float | None
+    mean_ci: Interval | None
+    best: bool = Field(description="Whether no other condition of the group has a better mean.")
+    paired: int | None = Field(description="The items that `against` has a score of too.")
+    change: float | None = Field(
+        description="Over the paired items: this condition less `against`."
+    )
+    change_ci: Interval | None
+    p: float | None = Field(description="Two-sided, paired and uncorrected.")
+    p_holm: float | None = Field(description="Holm's, over the conditions of a measure and group.")
+
+
+class Summary(Tabular):
+    study: str
+    against: str | None
+    by: str | None
+    measures: dict[str, bool | None] = Field(description="Whether higher is better, if known.")
+    rows: list[SummaryRow]
+    notes: list[str]
+
+    def chart(self) -> "Figure":
+        """A plotly figure of the means and their intervals, a panel for each measure."""
+        from earbench.study.analyses.summary_chart import draw
+
+        return draw(self)
+
+    def heading(self, measure: str) -> str:
+        return measure + {True: " ↑", False: " ↓", None: ""}[self.measures[measure]]
+
+    def plain_table(self) -> ResultTable:
+        rows = [row_of(row, without="" if self.by else "group") for row in self.rows]
+        return ResultTable(self.study, rows)
+
+    def tables(self) -> list[ResultTable]:
+        lines: dict[tuple[str | None, str | None], Row] = {}
+        decimals = {name: self._decimals(name) for name in self.measures}
+        for row in self.rows:
+            line = lines.setdefault((row.group, row.condition), self._names(row))
+            line["items"] = row.n + row.left_out
+            line[f"score:{self.heading(row.measure)}"] = _written(row, decimals[row.measure])
+        keys = [*self._names(self.rows[0]), "items"] if self.rows else []
+        columns = [f"score:{self.heading(name)}" for name in self.measures]
+        starts = range(0, len(columns), _MEASURES_ACROSS)
+        parts = [[*keys, *columns[start : start + _MEASURES_ACROSS]] for start in starts]
+        title = f"{self.study}: means with 95% intervals"
+        tables = [ResultTable(title, list(lines.values()), parts, self.notes)]
+        tested = ("paired", "change", "p", "p_holm")
+        if tests := [
+            {"measure": row.measure} | self._names(row) | {k: row_of(row)[k] for k in tested}
+            for row in self.rows
+            if row.paired
+        ]:
+            title = f"Changes from {self.against}, with 95% intervals and paired t-tests"
+            note = "p is two-sided. p holm is corrected for the conditions tested on a measure."
+            tables.append(ResultTable(title, tests, notes=[note]))
+        return tables
+
+    def _names(self, row: SummaryRow) -> Row:
+        group: Row = {f"score:{self.by}": row.group or "(none)"} if self.by else {}
+        return group | {"condition": row.condition or "(none)"}
+
+    def _decimals(self, measure: str) -> int:
+        """Enough to give the usual interval two digits."""
+        widths = [
+            r.mean_ci[1] - r.mean_ci[0] for r in self.rows if r.measure == measure and r.mean_ci
+        ]
+        half = float(np.median(widths or [0])) / 2
+        return min(max(1 - math.floor(math.log10(half)), 0), 4) if half > 1e-9 else 3
+
+
+def summary(view: View, query: SummaryQuery) -> Summary:
+    study, names = view.study, _measures(view, query)
+    cells = _Cells(view, query)
+    if len(names) * len(cells.first) > MOST_ROWS:
+        raise LimitError(
+            f"A summary has {MOST_ROWS:,} means at most. Choose with `where` or `measures`."
+        )
+    directions = {name: study.score(name).higher_is_better for name in names}
+    rows = [row for name in names for row in cells.rows(name, directions[name])]
+    return Summary(
+        study=study.name,
+        against=query.against,
+        by=query.by,
+        measures=directions,
+        rows=rows,
+        notes=list(_notes(view, query, cells, rows)),
+    )
+
+
+class _Cells:
+    """The items by group and condition, and each one's partner in the condition `against`."""
+
+    def __init__(self, view: View, query: SummaryQuery) -> None:
+        self.view, conditions = view, view.conditions
+        self.groups = view.labels(query.by) if query.by else Labels.repeat("", len(conditions))
+        self.labels = Labels.numbered(combine(self.groups.codes, conditions.codes))
+        self.first = self.labels.first_rows()
+        self.design = Design.of(self.labels, view.study.talkers.take(view.rows))
+        self.partner: Indices | None = None
+        self.paired_by = ""
+        if query.against is not None:
+            if query.against not in conditions.names:
+                known = ", ".join(filter(None, conditions.names[:30])) or "none"
+                raise InputError(f"There is no condition {query.against!r}. There are: {known}.")
+            sentences, self.paired_by = same_sentences(view, self.labels)
+            keys, is_base = combine(self.groups.codes, sentences), conditions.equals(query.against)
+            base_of_key = np.full(len(keys), -1)
+            base_of_key[keys[is_base]] = np.flatnonzero(is_base)
+            self.partner = np.where(is_base, -1, base_of_key[keys])
+
+    def rows(self, measure: str, higher_is_better: bool | None) -> Iterator[SummaryRow]:
+        values, group_of_cell = self.view.scores(measure), self.groups.codes[self.first]
+        before = np.nan if self.partner is None else np.append(values, np.nan)[self.partner]
+        means, changes = (self.design.mean_changes(each) for each in (values, values - before))
+        corrected, best = np.full(len(self.first), np.nan), np.zeros(len(self.first), bool)
+        for members in (np.flatnonzero(group_of_cell == g) for g in np.unique(group_of_cell)):
+            corrected[members] = holm(changes.p[members])
+            best[members] = _is_best(means.mean[members], higher_is_better)
+        sizes = self.labels.count()
+        for cell, row in enumerate(self.first):
+            yield SummaryRow(
+                group=self.groups[row] or None,
+                condition=self.view.conditions[row] or None,
+                measure=measure,
+                n=means.items[cell],
+                left_out=sizes[cell] - means.items[cell],
+                mean=means.mean[cell],
+                mean_ci=(means.low[cell], means.high[cell]),
+                best=bool(best[cell]),
+                paired=changes.items[cell] or None,
+                change=changes.mean[cell],
+                change_ci=(changes.low[cell], changes.high[cell]),
+                p=changes.p[cell],
+                p_holm=corrected[cell],
+            )
+
+
+def _measures(view: View, query: SummaryQuery) -> list[str]:
+    """A measure that has several versions here stands for them all. Opinion scores come first."""
+    scores = view.study.scores
+    if asked := [
+        part.strip() for name in query.measures for part in name.split(",") if part.strip()
+    ]:
+        versions = ([n for n in scores if measure_in(n) == measure_in(name)] for name in asked)
+        named = [
+            [name] if name in scores else found or [name]
+            for name, found in zip(asked, versions, strict=True)
+        ]
+        return chosen_measures(view, [name for names in named for name in names])
+    known = sorted(catalogue().values(), key=lambda measure: not measure.mos_scale)
+    rank = {measure.name: place for place, measure in enumerate(known)}
+    names = sorted(
+        chosen_measures(view, []), key=lambda name: rank.get(measure_in(name), len(rank))
+    )
+    leading = {measure.name for measure in known if measure.headline and query.headline}
+    return [name for name in names if measure_in(name) in leading] or names
+
+
+def _is_best(means: Floats, higher_is_better: bool | None) -> Floats:
+    merits = means if higher_is_better else -means
+    if higher_is_better is None or len(np.unique(merits[~np.isnan(merits)])) < 2:
+        return np.zeros(len(means))
+    return np.asarray(merits == np.nanmax(merits))
+
+
+def _written(row: SummaryRow, decimals: int) -> Written | None:
+    if row.mean is None:
+        return None
+    margin = f" ± {row.mean_ci[1] - row.mean:.{decimals}f}" if row.mean_ci else ""
+    return Written(f"{row.mean:z.{decimals}f}{margin}{'†' if row.left_out else ''}", row.best)
+
+
+def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow]) -> Iterator[str]:
+    if not rows:
+        yield "No item has a score."
+        return
+    if query.where:
+        yield f"Only items with {' and '.join(query.where)}."
+    if any(row.best for row in rows):
+        yield "The best mean of each measure is marked, whether or not its lead is significant."
+    if len(cells.design.group_of_unit) < len(view.rows):
+        yield f"A talker's items count as one unit where there are {ENOUGH_UNITS} talkers or more."
+    elif any(view.study.talkers.take(view.rows).names):
+        yield "Each item counts as a unit, so the intervals hold for these talkers only."
+    missing: dict[str, int] = {}
+    for row in rows:
+        if row.left_out:
+            missing[row.measure] = missing.get(row.measure, 0) + row.left_out
+    if missing:
+        counts = ", ".join(f"{count:,} of {name}" for name, count in missing.items())
+        yield f"† Items with no score are left out, which can flatter a mean: {counts}."
+    warnings = view.study.pairs.warnings.take(view.rows)
+    if warned := np.count_nonzero(~warnings.isin(["", "[]"])):
+        yield f"{warned:,} of {len(view.rows):,} items have warnings, which an export lists."
+    if cells.partner is not None:
+        others = ~view.conditions.equals(query.against or "")
+        if cells.paired_by:
+            yield f"Items are paired by {cells.paired_by}."
+        if alone := np.count_nonzero(others & (cells.partner < 0)):
+            yield (
+                f"{alone:,} items have no partner in {query.against}, and are in no test. "
+                "An `utterance` tag says which items are the same sentence."
+            )

@@ -1,0 +1,129 @@
+"""The files and arrays of a test set on this machine, as items that are ready to be scored."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from earbench.errors import InputError
+from earbench.execution.pairs import Array, PairInput
+from earbench.files import as_text, sha256_of
+from earbench.scoring.api import as_array
+from earbench.scoring.records import Options
+from earbench.study.building import ScoredItem
+from earbench.study.study import Study
+from earbench.tables.pairs import LocalPair
+
+Recordings = str | os.PathLike[str] | Iterable[Any]
+"""A folder; a sequence of paths or arrays; or an array or tensor with the batch first."""
+
+
+class LocalAudio:
+    def __init__(self) -> None:
+        self.by_hash: dict[str, Path | Array] = {}
+
+    def of_files(self, pairs: Sequence[LocalPair], options: Options) -> list[ScoredItem]:
+        files = dict.fromkeys(file for pair in pairs for file in pair.files)
+        with ThreadPoolExecutor() as threads:
+            hashes = dict(zip(files, threads.map(self._add, files), strict=True))
+        return [
+            ScoredItem(
+                pair.item,
+                PairInput(
+                    hashes[pair.reference] if pair.reference else None,
+                    hashes[pair.degraded],
+                    _with_transcript(options, pair.transcript),
+                    as_text(pair.reference.name) if pair.reference else "",
+                    as_text(pair.degraded.name),
+                ),
+                condition=pair.condition,
+                tags=pair.tags,
+            )
+            for pair in pairs
+        ]
+
+    def of_sequences(
+        self,
+        references: Recordings,
+        conditions: Mapping[Any, Recordings],
+        rates: tuple[int | None, int | None],
+        transcripts: Sequence[str] | None,
+        options: Options,
+    ) -> Iterator[ScoredItem]:
+        originals = self._add_all(references, "reference", rates[0])
+        if transcripts is not None and len(transcripts) != len(originals):
+            raise InputError(
+                f"There are {len(originals)} references and {len(transcripts)} transcripts."
+            )
+        texts = [None] * len(originals) if transcripts is None else transcripts
+        for key, recordings in conditions.items():
+            condition = None if key is None else str(key)
+            copies = self._add_all(recordings, f"{condition or 'degraded'} recording", rates[1])
+            if len(copies) != len(originals):
+                which = f" of {condition}" if condition else ""
+                raise InputError(
+                    f"There are {len(originals)} references, but {len(copies)} degraded{which}."
+                )
+            for place, (original, copy, text) in enumerate(
+                zip(originals, copies, texts, strict=True)
+            ):
+                pair = PairInput(
+                    original[0], copy[0], _with_transcript(options, text), original[1], copy[1]
+                )
+                name = f"{condition}/{place}" if condition else str(place)
+                yield ScoredItem(name, pair, condition=condition)
+
+    def _add_all(self, recordings: Any, what: str, rate: int | None) -> list[tuple[str, str]]:
+        """Each one's hash, and its name in messages."""
+        if isinstance(recordings, set | frozenset | Mapping):
+            raise InputError(f"Each {what} is paired by its position, so give a list.")
+        added = []
+        for place, recording in enumerate(recordings):
+            if isinstance(recording, str | os.PathLike):
+                added.append((self._add(Path(recording)), as_text(Path(recording))))
+                continue
+            samples = np.asarray(as_array(recording))
+            if samples.ndim == 0:
+                raise InputError(f"A batch is needed, not one {what}. `earbench.score` takes one.")
+            if rate is None:
+                raise InputError(f"Each {what} is an array, so sample_rate must be given.")
+            added.append((self._add(Array(samples, rate)), f"{what} {place}"))
+        return added
+
+    def _add(self, audio: Path | Array) -> str:
+        if isinstance(audio, Array):
+            samples = np.ascontiguousarray(audio.samples.squeeze())
+            digest = hashlib.sha256(f"{audio.rate} {samples.dtype} {samples.shape}".encode())
+            digest.update(samples.tobytes())
+            sha256 = digest.hexdigest()
+        elif audio.is_file():
+            audio, sha256 = audio.absolute(), sha256_of(audio)
+        else:
+            raise InputError(f"There is no file {as_text(audio)}.")
+        self.by_hash[sha256] = audio
+        return sha256
+
+
+def local_pairs(study: Study) -> tuple[list[LocalPair], Options] | None:
+    """The files that a study was scored from, and how. None if any of its audio was not a file."""
+    pairs, found, options = study.pairs, [], Options()
+    for row in np.flatnonzero(pairs.has_audio).tolist():
+        reference, degraded = (pairs.files.get(h[row]) for h in (pairs.references, pairs.degraded))
+        if not (reference and degraded):
+            return None
+        options = Options.model_validate_json(pairs.options[row])
+        condition = study.conditions[row] or None
+        found.append(
+            LocalPair(
+                study.items[row], Path(reference), Path(degraded), condition, options.transcript
+            )
+        )
+    return (found, options.model_copy(update={"transcript": None})) if found else None
+
+
+def _with_transcript(options: Options, transcript: str | None) -> Options:
+    return options.model_copy(update={"transcript": transcript}) if transcript else options

@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from earbench import Study
+from earbench.errors import ConflictError, InputError
+from tests.study.helpers import systems
+
+
+def test_a_frame_is_correlated():
+    frame = systems(a=0, b=0.5, c=-1)
+    found = Study.from_frame(frame).correlate().measures
+    assert found["quality"].pearson == pytest.approx(frame.quality.corr(frame.mos))
+    assert (found["quality"].reading, found["lsd"].higher_is_better) == ("agrees", False)
+
+
+def test_a_study_goes_to_a_frame_and_to_json_and_back():
+    frame = systems(a=0, b=1).assign(**{"score:snr": 5.0, "snr": "high", "score:mine": range(24)})
+    frame.loc[3, "lsd"] = np.nan
+    study = Study.from_frame(frame, lower_is_better=["mine"])
+    shown = study.to_frame()
+    assert (shown.snr[0], shown.tag_snr[0], shown.mine[2]) == (5, "high", 2)
+    for again in (Study.from_frame(shown), Study.from_json(study.to_json())):
+        pd.testing.assert_frame_equal(again.to_frame(), shown)
+        assert again.correlate() == study.correlate()
+
+
+def test_rows_with_no_names_are_called_by_the_index():
+    frame = systems(a=0, b=1)
+    assert Study.from_frame(frame.drop(columns="item")).items == list(map(str, range(24)))
+    assert Study.from_frame(frame.set_index("item")).items == frame.item.tolist()
+    means = frame.groupby("condition")[["quality", "mos"]].mean()
+    assert Study.from_frame(means).items == ["a", "b"]
+
+
+def test_missing_values_of_any_kind_are_empty_cells():
+    frame = pd.DataFrame({"item": ["a", "b"], "mos": [3, None], "talker": [None, "x"]})
+    study = Study.from_frame(frame.convert_dtypes())
+    assert (len(study.ratings), study.tags["talker"].tolist()) == (1, ["", "x"])
+
+
+def test_votes_join_on_names_and_are_never_doubled():
+    study = Study.from_frame(systems(2, a=0))
+    votes = pd.DataFrame(
+        {"item": ["a/s1"] * 2 + ["anchor"], "listener": list("xyx"), "vote": [4, 5, 1]}
+    )
+    joined = study.join(votes)
+    assert joined.to_frame().mos.tolist() == [study.to_frame().mos[0], 4.5, 1]
+    assert (len(study), len(joined.to_frame("votes"))) == (2, 3)
+    with pytest.raises(ConflictError, match="already has votes"):
+        joined.join(votes)
+
+
+def test_a_wrong_cell_is_named():
+    with pytest.raises(InputError, match=r"row 1.*7 is outside"):
+        Study.from_frame(pd.DataFrame({"item": ["a", "b"], "mos": [3, 7]}), scale="acr")
