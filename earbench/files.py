@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import unicodedata
 from pathlib import Path
 
 from earbench.errors import InputError
@@ -22,3 +23,8 @@ def as_text(path: Path | str) -> str:
 def sha256_of(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def composed(name: str) -> str:
+    """macOS writes é as e and an accent, where other systems write one character."""
+    return unicodedata.normalize("NFC", name)

@@ -1,13 +1,12 @@
 """Finding recordings, and their transcripts, in folders and in Kaldi's scp lists."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from earbench.audio.raw import RAW_SUFFIXES
 from earbench.errors import InputError
-from earbench.files import as_text, read_text
+from earbench.files import as_text, composed, read_text
 
 _PLAIN_SUFFIXES = {
     *(".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".aifc"),
@@ -36,7 +35,7 @@ def audio_in(source: Path) -> dict[str, Path]:
         raise InputError(f"{as_text(source)} is not a folder or an scp list.")
     files: dict[str, Path] = {}
     for relative, file in _walk(source, "", frozenset()):
-        name = _composed(as_text(relative.removesuffix(file.suffix)))
+        name = composed(as_text(relative.removesuffix(file.suffix)))
         other = files.setdefault(name, file)
         if other is not file and _is_coded(other) == _is_coded(file):
             raise InputError(
@@ -86,16 +85,11 @@ def _is_coded(file: Path) -> bool:
     return file.suffix.lower() in _CODED_SUFFIXES
 
 
-def _composed(name: str) -> str:
-    """macOS writes é as e and an accent, where other systems write one character."""
-    return unicodedata.normalize("NFC", name)
-
-
 def _lines(listing: Path) -> Iterator[tuple[int, str, str]]:
     for number, line in enumerate(read_text(listing).split("\n"), 1):
         if line.strip():
             key, *rest = line.split(maxsplit=1)
-            yield number, _composed(key), "".join(rest).strip()
+            yield number, composed(key), "".join(rest).strip()
 
 
 def _listed(listing: Path) -> dict[str, Path]:

@@ -36,7 +36,7 @@ class Format:
 
 def _in_wav(codec: str, *tags: int) -> Format:
     any_tag = b"|".join(re.escape(tag.to_bytes(2, "little")) for tag in tags)
-    return Format(f"{codec} in WAV", rb"RIFF.{4}WAVE.*?fmt .{4}(?:%s)" % any_tag, "wav")
+    return Format(f"{codec} in WAV", rb"RIFF.{4}WAVE(?>.*?fmt ).{4}(?:%s)" % any_tag, "wav")
 
 
 FLAC = Format("FLAC", rb"fLaC", "flac", needs_ffmpeg=False)

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from earbench.errors import InputError
+from earbench.files import composed
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.scales import Scale
 from earbench.tables.grid import Grid, parse_number
@@ -140,6 +141,10 @@ def assign_columns(
         layout = "wide"
     indices = [named.pop(name) for name in vote_columns]
     usual.adopt_measures(measures)
+    # A path must stay as the disk has it.
+    for name in named.keys() - {"reference", "degraded"}:
+        if not "".join((column := grid.columns[named[name]]).names).isascii():
+            grid.columns[named[name]] = column.rename(composed)
     return Columns(grid, layout, named, indices, has_usual_names, [*grid.notes, *usual.notes])
 
 

@@ -1,10 +1,11 @@
 """A table of pairs to score, with its audio files found on disk."""
 
+import unicodedata
 from pathlib import Path
 
 from earbench.audio.folders import AUDIO_SUFFIXES, is_list, start_of_paths
 from earbench.errors import InputError
-from earbench.files import as_text
+from earbench.files import as_text, composed
 from earbench.tables.pairs import LocalPair
 from earbench.tables.reader import TableItem, TableOptions, read_table
 
@@ -37,9 +38,10 @@ def read_manifest(path: Path, options: TableOptions | None = None) -> list[Local
         if relative is None:
             doubts = (note for note in table.notes if f"the {role} file" in note)
             raise InputError(" ".join([f"{place}: no {role} file is given.", *doubts]))
-        if not (file := start / relative).is_file():
-            raise InputError(f"{place}: the {role} file {as_text(file)} does not exist")
-        return file
+        for spelt in (relative, composed(relative), unicodedata.normalize("NFD", relative)):
+            if (start / spelt).is_file():
+                return start / spelt
+        raise InputError(f"{place}: the {role} file {as_text(start / relative)} does not exist")
 
     return [
         LocalPair(

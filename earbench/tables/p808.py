@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import PurePosixPath
 from posixpath import commonpath, dirname
 
@@ -16,6 +17,7 @@ from earbench.tables.columns import Columns
 
 QUESTION_SCALES = {"mos": Scale.ACR, "cmos": Scale.CCR, "dmos": Scale.DCR}
 QUESTION_SCALES |= {f"mos_{scale}": scale for scale in (Scale.SIG, Scale.BAK, Scale.OVRL)}
+_QUESTION = re.compile(r"[cd]?mos|mos_[a-z]+")
 # Before there was a `question_type`, only the file's name told P.835's questions apart.
 _QUESTION_IN_FILE_NAME = re.compile(r"votes_per_worker_+(sig|bak|ovrl)\b", re.IGNORECASE)
 
@@ -36,6 +38,9 @@ def standardise(columns: Columns, stated: Scale | None) -> Columns:
     rows, notes = np.arange(len(columns.grid.row_numbers)), columns.notes
     if "question_type" in content and "scale" not in content:
         asked = content.pop("question_type").rename(str.lower)
+        for name in filterfalse(_QUESTION.fullmatch, asked.names):
+            cause = f"question_type {name!r} is not one such as MOS, CMOS or MOS_SIG"
+            raise columns.grid.error(asked.equals(name).argmax(), cause)
         # The user's scale counts for a single question that has none, or that is just MOS.
         if not stated or len(asked.names) > 1 or QUESTION_SCALES.get(asked[0]) not in (None, "acr"):
             rows = np.flatnonzero(asked.isin(QUESTION_SCALES))
@@ -55,9 +60,7 @@ def standardise(columns: Columns, stated: Scale | None) -> Columns:
 
 def _leave_out(columns: Columns, questions: Collection[str], remaining: int) -> list[str]:
     """P.804 and the echo test ask questions for which earbench has no scale."""
-    named = ", ".join(
-        sorted(question.upper() or "an empty question_type" for question in questions)
-    )
+    named = ", ".join(sorted(questions)).upper()
     if questions and not remaining:
         raise InputError(
             f"{columns.grid.name} rates {named}, for which there is no scale. "

@@ -8,6 +8,7 @@ from itertools import filterfalse
 import numpy as np
 
 from earbench.errors import InputError
+from earbench.files import composed
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.scales import Scale
 from earbench.stats.votes import RatingRows, Votes
@@ -187,7 +188,9 @@ def _name_items(columns: Columns, notes: list[str]) -> Labels:
         raise InputError(
             f"{grid.name} needs a column item, degraded or condition to name its rows. {advice}"
         )
-    items = columns.text("item").fill(_name_by_files(columns)).fill(conditions)
+    items = columns.text("item")
+    if "" in items.names:
+        items = items.fill(_name_by_files(columns).rename(composed)).fill(conditions)
     if "" in items.names:
         raise grid.error(items.equals("").argmax(), "no item, degraded file or condition names it")
     for names in (items, conditions, columns.text("listener"), columns.text("panel")):

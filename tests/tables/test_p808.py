@@ -96,3 +96,8 @@ def test_votes_per_condition():
 def test_raw_answers_are_sent_to_the_toolkits_own_parser():
     with pytest.raises(InputError, match="result_parser"):
         read(f"HITId,WorkerId,Answer.q1,Answer.q1_url\nh,w,4,{HOST}/a.wav\n")
+
+
+def test_a_garbled_question_is_an_error_in_its_row():
+    with pytest.raises(InputError, match="row 3: question_type 'sgi'"):
+        read(per_worker(("a.wav", 5, "MOS_SIG"), ("a.wav", 4, "SGI")))

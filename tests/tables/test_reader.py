@@ -298,3 +298,16 @@ def test_cells_in_memory_are_read_like_a_file():
     np.testing.assert_array_equal(table.scores["lsd"], [0.1 + 0.2, np.nan])
     with pytest.raises(InputError, match="the frame, row 1: mos 'good' is not a number"):
         read_cells(["item", "mos"], [["a", "b"], [3, "good"]], "the frame")
+
+
+def test_an_accent_is_the_same_however_it_is_stored(tmp_path):
+    decomposed = "cafe\N{COMBINING ACUTE ACCENT}"
+    assert votes_of(read(f"item,vote\ncafé,1\n{decomposed},2\n")) == [
+        ("café", "", 1),
+        ("café", "", 2),
+    ]
+
+    (tmp_path / f"{decomposed}.wav").touch()
+    (tmp_path / "pairs.csv").write_text(f"reference,degraded\ncafé.wav,{decomposed}.wav\n", "utf-8")
+    [pair] = read_manifest(tmp_path / "pairs.csv")
+    assert (pair.item, pair.reference.is_file()) == ("café.wav", True)
