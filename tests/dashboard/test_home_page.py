@@ -1,8 +1,10 @@
 import base64
+import subprocess
 
 import pytest
 
 from earbench.client import Client
+from tests.conditions.helpers import needs_ffmpeg
 from tests.dashboard.helpers import LOSSY_ITEM, PAPER, SPEECH, address, write_table
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -93,6 +95,32 @@ def test_a_table_is_previewed_before_anything_is_stored(tab, demo, tmp_path):
 
     panel.get_by_role("button", name="Import").click()
     expect(tab.panel("Conditions")).to_contain_text("3.50")
+
+
+def test_json_lines_are_imported_with_a_direction(tab, demo):
+    tab.visit()
+    panel = tab.panel("Import a table")
+    drop(panel.locator(".drop-zone"), {"mine.jsonl": b'{"key": "a", "score:mine": 0.3}\n'})
+    expect(panel).to_contain_text("The direction of mine is unknown")
+    panel.get_by_text("Columns, sheet and stored votes").click()
+    panel.get_by_label("Scores where less is better").fill("mine")
+    panel.get_by_role("button", name="Import").click()
+    expect(tab.panel("Conditions")).to_be_visible()
+    assert "score:mine↓" in b"".join(demo.client.export("mine", "scores")).decode()
+
+
+@needs_ffmpeg
+def test_a_browsers_recording_is_scored_and_shown(tab, noisy_pairs):
+    pytest.importorskip("av", reason="needs the extra `media`")
+    reference = noisy_pairs[0].reference
+    encode = ["ffmpeg", "-v", "error", "-i", reference, "-f", "webm", "-"]
+    webm = subprocess.run(encode, capture_output=True, check=True).stdout
+    tab.visit()
+    files = {"clean.wav": reference.read_bytes(), "call.webm": webm}
+    drop(tab.page.locator(".drop-zone").first, files)
+    tab.page.get_by_role("button", name="Score", exact=True).click()
+    expect(tab.panel("Scores")).to_contain_text("RMS log-spectral distance")
+    assert tab.download(tab.panel("Listen"), "The degraded file") == webm
 
 
 def test_a_read_token_signs_in_and_never_enters_an_address(open_tab, start_server, noisy_pairs):

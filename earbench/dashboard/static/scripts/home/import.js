@@ -20,7 +20,11 @@ const STORED_VOTES = [
 const LISTS = ["column", "higher_is_better", "lower_is_better"];
 
 export function importPanel() {
-  const zone = new DropZone({ label: "CSV, xlsx or JSON Lines table", name: "table", onFiles: take });
+  const zone = new DropZone({
+    label: "CSV, xlsx or JSON Lines table",
+    name: "table",
+    onFiles: take,
+  });
   const study = h("input", { name: "study", required: true });
   const preview = new Slot();
   const scales = Object.entries(SCALES).map(([name, scale]) => [name, scale.label]);
