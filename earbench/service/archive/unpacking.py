@@ -17,9 +17,9 @@ from earbench.db.models.studies import Evaluation, Item, ItemScore, Origin, Stud
 from earbench.db.predictors import revise_studies_using
 from earbench.db.score_columns import pack_scores
 from earbench.db.series import audio_digest, held_pin, label_study, policy_of, set_policy
+from earbench.db.superseded import superseded_suffix
 from earbench.errors import ConflictError, InputError
 from earbench.gate.policy import Policy
-from earbench.scoring.records import Options
 from earbench.service.archive.format import AUDIO, HEADER, Header, Line, ScoreRow, SubmissionRow
 from earbench.service.archive.reading import Archive
 from earbench.service.context import Service
@@ -109,8 +109,9 @@ def _insert(
         rows["tasks"] = [{"batch_id": batch_id, "state": state}] if batch_id else []
         if options := line.item.options:
             rows["item"]["options"] = stored_options(options)
+            superseded = superseded_suffix(rows["item"]["diagnostics"], line.item.warnings)
             for score, row in zip(line.scores, rows["scores"], strict=True):
-                row["version"] = _version(score, options)
+                row["version"] = _version(score, options.version_suffix + superseded)
     connection = session.connection()
     new_items = insert(Item).values(study_id=study.id).returning(Item.name, Item.id)
     ids = dict(connection.execute(new_items, [line["item"] for line in dumped]).all())
@@ -139,14 +140,14 @@ def _insert(
             connection.execute(insert(model), some)
 
 
-def _version(score: ScoreRow, options: Options) -> str | None:
-    """Release 0.1.0 left the options' suffix off."""
+def _version(score: ScoreRow, suffix: str) -> str | None:
+    """Release 0.1.0 left the suffix off."""
     if (
         score.version
         and score.origin == "computed"
         and not score.measure.startswith(PREDICTOR_PREFIX)
     ):
-        return score.version.removesuffix(options.version_suffix) + options.version_suffix
+        return score.version.removesuffix(suffix) + suffix
     return score.version
 
 
