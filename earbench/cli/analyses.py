@@ -1,5 +1,6 @@
 """The analyses of a study. Each command's options go to its route as they are."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -8,6 +9,7 @@ from earbench.cli import START
 from earbench.cli import listening_options as option
 from earbench.cli.listening_options import (
     PANEL,
+    controls,
     output,
     print_analysis,
     query_of,
@@ -19,7 +21,7 @@ commands = typer.Typer()
 
 
 @commands.command(rich_help_panel=START)
-@with_options(selection, output)
+@with_options(selection, controls, output)
 def correlate(
     context: typer.Context,
     study: str,
@@ -50,18 +52,58 @@ def mos(
 def condition_tests(
     context: typer.Context,
     study: str,
-    reference: Annotated[str, typer.Option(help="The condition to test the others against.")],
+    reference: Annotated[
+        str | None, typer.Option(help="The condition to test against. Default for CCR: zero.")
+    ] = None,
     correction: Annotated[
-        Literal["holm", "none"], typer.Option(help="For testing many conditions.")
+        Literal["holm", "none"], typer.Option(help="Of the gains, for testing many conditions.")
     ] = "holm",
+    over: option.Over = "listeners",
+    confidence: option.Confidence = 95,
+    margin: option.Margin = None,
     **_: Any,
 ) -> None:
     """Test which conditions are better than, or not worse than, a reference."""
     print_analysis("condition-tests", context)
 
 
-@commands.command("test-measures", rich_help_panel=PANEL)
+@commands.command("test-requirements", rich_help_panel=PANEL)
 @with_options(selection, output)
+def requirement_tests(
+    context: typer.Context,
+    study: str,
+    terms: Annotated[Path, typer.Argument(help="A table of condition, reference and requirement.")],
+    over: option.Over = "listeners",
+    confidence: Annotated[float, typer.Option(help="In percent, for rows that give none.")] = 95,
+    margin: option.Margin = None,
+    **_: Any,
+) -> None:
+    """Judge a table of terms of reference."""
+    from earbench.tables.terms import read_terms
+
+    del context.params["terms"]
+    context.params.update(read_terms(terms, confidence))
+    print_analysis("requirement-tests", context)
+
+
+@commands.command("test-pairs", rich_help_panel=PANEL)
+@with_options(selection, output)
+def condition_pairs(
+    context: typer.Context,
+    study: str,
+    correction: Annotated[
+        Literal["holm", "none"], typer.Option(help="For testing many pairs.")
+    ] = "holm",
+    over: option.Over = "listeners",
+    confidence: option.Confidence = 95,
+    **_: Any,
+) -> None:
+    """Test all pairs of conditions, and group those that do not differ."""
+    print_analysis("condition-pairs", context)
+
+
+@commands.command("test-measures", rich_help_panel=PANEL)
+@with_options(selection, controls, output)
 def measure_tests(
     context: typer.Context,
     study: str,
@@ -75,7 +117,7 @@ def measure_tests(
 
 
 @commands.command("wrong-pairs", rich_help_panel=PANEL)
-@with_options(selection, output)
+@with_options(selection, controls, output)
 def wrong_pairs(
     context: typer.Context, study: str, measures: option.Measures = None, **_: Any
 ) -> None:
@@ -98,13 +140,14 @@ def p835(context: typer.Context, study: str, **_: Any) -> None:
 
 
 @commands.command(rich_help_panel=PANEL)
-@with_options(output)
+@with_options(controls, output)
 def intercorrelate(
     context: typer.Context,
     study: str,
     level: option.Level = "item",
     measures: option.Measures = None,
     where: option.Where = None,
+    hidden_reference: option.HiddenReference = None,
     **_: Any,
 ) -> None:
     """Show the correlations between the measures themselves."""
@@ -112,7 +155,7 @@ def intercorrelate(
 
 
 @commands.command(rich_help_panel=PANEL)
-@with_options(selection, output)
+@with_options(selection, controls, output)
 def agreement(
     context: typer.Context,
     measure: str,

@@ -26,6 +26,18 @@ Mapping = Annotated[
     Literal["none", "linear", "cubic"], typer.Option(help="From score to MOS, before errors.")
 ]
 Measures = Annotated[str | None, typer.Option(help="With commas. Default: all of the study's.")]
+HiddenReference = Annotated[
+    str | None, typer.Option(help="Its condition, if not called reference.")
+]
+Over = Annotated[
+    Literal["listeners", "talkers"],
+    typer.Option(help="talkers: a verdict must hold for other talkers as well."),
+]
+Confidence = Annotated[float, typer.Option(help="In percent, such as 95 or 99.")]
+Margin = Annotated[
+    float | None,
+    typer.Option(help='The largest loss that "not worse" allows. Default: 0.3; MUSHRA 7.5.'),
+]
 
 
 def selection(
@@ -36,12 +48,30 @@ def selection(
         Literal["none", "bs1534", "bt500", "bt500_literal"],
         typer.Option(help="Leave out unreliable listeners."),
     ] = "none",
-    hidden_reference: Annotated[str | None, typer.Option(help="Its condition, for bs1534.")] = None,
+    hidden_reference: HiddenReference = None,
+    mid_anchor: Annotated[
+        str | None, typer.Option(help="The 7 kHz anchor's condition, if not called anchor70.")
+    ] = None,
     remove_bias: Annotated[
         bool, typer.Option("--remove-bias", help="Subtract each listener's bias (P.913).")
     ] = False,
+    pair_by: Annotated[
+        str | None,
+        typer.Option(help="The tags that name an item's sentence, with commas, or none."),
+    ] = None,
 ) -> None:
     """The options that choose a study's items and ratings."""
+
+
+def controls(
+    anchors: Annotated[
+        list[str] | None, typer.Option(help="A condition that is an anchor. Repeatable.")
+    ] = None,
+    keep_controls: Annotated[
+        bool, typer.Option("--keep-controls", help="Keep the hidden reference and anchors in.")
+    ] = False,
+) -> None:
+    """The options of the analyses that judge measures."""
 
 
 def output(

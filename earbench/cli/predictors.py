@@ -13,7 +13,7 @@ commands.add_typer(predictor, name="predictor", rich_help_panel=option.PANEL)
 
 
 @predictor.command()
-@option.with_options(option.selection)
+@option.with_options(option.selection, option.controls)
 def fit(
     name: str,
     study: Annotated[str, typer.Option(help="The study with the ratings and the scores.")],

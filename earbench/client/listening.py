@@ -21,6 +21,8 @@ Analysis = Literal[
     "summary",
     "mos",
     "condition-tests",
+    "condition-pairs",
+    "requirement-tests",
     "listeners",
     "p835",
     "correlations",

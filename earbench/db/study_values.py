@@ -32,6 +32,8 @@ class Parts(NamedTuple):
     votes: bool = False
     pairs: bool = False
     details_of: tuple[str, ...] = ()
+    few_votes: bool = False
+    """The votes if they are quick to read, so that a result can count its listeners."""
 
 
 def read_study(session: Session, row: StudyRow) -> Study:

@@ -24,10 +24,8 @@ def analyse(
     service: Service, analysis: Analyse, names: Sequence[str], query: AnalysisQuery
 ) -> bytes:
     """`analysis` gets a view of each named study and the query. Gives it in the query's format."""
-    request, parts = (
-        (analysis, query.model_dump_json()),
-        Parts(query.reads_votes, query.reads_pairs),
-    )
+    request = (analysis, query.model_dump_json())
+    parts = Parts(query.reads_votes, query.reads_pairs, few_votes=True)
     return answer_from(service, names, request, partial(_render, analysis, query), parts)
 
 

@@ -15,6 +15,7 @@ from earbench.study.view import matching_items
 T = TypeVar("T")
 
 NO_PARTS = Parts()
+FEW_VOTES = 100_000
 
 
 def load_study(database: Database, name: str, parts: Parts = NO_PARTS) -> Study:
@@ -22,6 +23,9 @@ def load_study(database: Database, name: str, parts: Parts = NO_PARTS) -> Study:
     with database.reading() as session:
         row = find_study(session, name)
         study = caches.study(row.revision, partial(read_study, session, row))
+        if parts.few_votes:
+            count = study.ratings.values.votes[study.ratings.from_votes].sum()
+            parts = parts._replace(votes=parts.votes or 0 < count <= FEW_VOTES, few_votes=False)
         if parts == NO_PARTS:
             return study
         return caches.study((row.revision, parts), partial(read_parts, session, row, study, parts))

@@ -6,6 +6,8 @@ of conditions. It is centred on the whole sample's estimate, as is the CV3 of Ma
 Webb, and it needs no random numbers.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,12 +23,17 @@ ALPHA = 1 - CONFIDENCE
 # Beyond this, conditions are left out several at a time. It widens an interval by 1%.
 MAX_FOLDS = 100
 
+Part = tuple[float, float]
+"""A variance, and its degrees of freedom."""
 
-def t_critical(df: ArrayLike) -> Floats:
-    """The multiple of a standard error that gives a two-sided 95% interval."""
+
+def t_critical(df: ArrayLike, alpha: float = ALPHA) -> Floats:
+    """The multiple of a standard error that gives a two-sided interval, by default of 95%."""
+    if np.ndim(df) == 0:
+        return np.asarray(special.stdtrit(df, 1 - alpha / 2))
     # The inverse is slow, and a million items have only a few distinct numbers of votes.
     distinct, index = np.unique(np.asarray(df, np.float64), return_inverse=True)
-    return np.asarray(special.stdtrit(distinct, 1 - ALPHA / 2)[index])
+    return np.asarray(special.stdtrit(distinct, 1 - alpha / 2)[index])
 
 
 def p_above(t: ArrayLike, df: ArrayLike) -> Floats:
@@ -97,6 +104,13 @@ class Estimate:
         folds = len(replicates)
         variance = (folds - 1) * np.mean((replicates - np.asarray(value)) ** 2)
         return cls(float(np.asarray(value)), float(np.sqrt(variance)), folds - 1)
+
+    @classmethod
+    def of_parts(cls, value: float, parts: Sequence[Part]) -> "Estimate":
+        """From independent parts of the variance, with Satterthwaite's degrees of freedom."""
+        total = sum(variance for variance, _ in parts)
+        spread = sum(variance**2 / df for variance, df in parts if variance > 0)
+        return cls(value, math.sqrt(total), total**2 / spread if spread else math.inf)
 
     @property
     def interval(self) -> Interval:

@@ -7,14 +7,13 @@ import numpy as np
 from pydantic import Field
 
 from earbench.errors import InputError
-from earbench.stats.labels import Floats, Labels, Mask
+from earbench.stats.controls import hidden_references, mid_anchors
+from earbench.stats.labels import Floats, Labels, Mask, combine
 from earbench.stats.options import Selection
 from earbench.stats.records import Record
 from earbench.stats.scales import Scale
-from earbench.stats.screening import listener_bias, screen_bs1534, screen_bt500
+from earbench.stats.screening import listener_bias, screen_bs1534, screen_bt500, screen_mid_anchor
 from earbench.stats.votes import Votes
-
-REFERENCE_NAMES = ("reference", "ref", "hiddenreference", "hiddenref")
 
 
 class Listener(Record):
@@ -24,6 +23,7 @@ class Listener(Record):
     bias: float = Field(description="P.913: the mean difference from the panel's MOS.")
     stray: float | None = Field(description="The share of votes that the screening faults.")
     rejected: bool
+    stray_anchors: float | None = Field(description="BS.1534: the share of 7 kHz anchors over 90.")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,13 @@ class Screened:
     original: Votes
     bias: Floats
     stray: Floats
+    stray_anchors: Floats
     rejected: Mask
+
+    @property
+    def as_cast(self) -> Floats:
+        """The values of `votes` before any bias was removed."""
+        return self.original.value[~self.rejected[self.original.people.codes]]
 
     @cached_property
     def listeners(self) -> list[Listener]:
@@ -46,6 +52,7 @@ class Screened:
                 votes=counts[person],
                 bias=self.bias[person],
                 stray=self.stray[person],
+                stray_anchors=self.stray_anchors[person],
                 rejected=bool(self.rejected[person]),
             )
             for person, row in enumerate(people.first_rows())
@@ -62,15 +69,25 @@ def screen_listeners(votes: Votes, conditions: Labels, selection: Selection) -> 
     if selection.changes_votes and "" in people.names:
         raise InputError("Screening and bias removal need every vote to name its listener.")
     bias = listener_bias(votes.value, votes.stimuli, people)
-    values = votes.value - bias[people.codes] if selection.remove_bias else votes.value
+    values = votes.value
+    if selection.remove_bias:
+        values = values - (bias * _has_known_bias(votes, conditions))[people.codes]
 
-    rejected, stray = np.zeros(len(bias), bool), np.full(len(bias), np.nan)
+    rejected, (stray, stray_anchors) = np.zeros(len(bias), bool), np.full((2, len(bias)), np.nan)
     if selection.screening == "bs1534":
         if votes.scale.names != [Scale.MUSHRA]:
             raise InputError("BS.1534 screening is for MUSHRA votes; bt500 suits any scale.")
         heard = conditions.take(votes.item)
-        is_reference = heard.equals(_hidden_reference(heard, selection.hidden_reference))
-        rejected, stray = screen_bs1534(votes.value, is_reference, people)
+        references = hidden_references(heard.names, selection)
+        if not references:
+            raise InputError(
+                "BS.1534 screening needs the hidden reference: name its condition in "
+                f"`hidden_reference`. There are votes on: {', '.join(heard.names[:20])}."
+            )
+        rejected, stray = screen_bs1534(votes.value, heard.isin(references), people)
+        is_anchor = heard.isin(mid_anchors(heard.names, selection))
+        fooled, stray_anchors = screen_mid_anchor(votes.value, is_anchor, votes.stimuli, people)
+        rejected |= fooled
     elif selection.screening != "none":
         for panel in map(votes.panel.equals, votes.panel.names):
             members = np.unique(people.codes[panel])
@@ -80,20 +97,17 @@ def screen_listeners(votes: Votes, conditions: Labels, selection: Selection) -> 
                 people.take(panel),
                 literal=selection.screening == "bt500_literal",
             )
-    kept = replace(votes, value=values).take(~rejected[people.codes])
-    return Screened(kept, votes, bias, stray, rejected)
+    kept = (
+        replace(votes, value=values).take(~rejected[people.codes])
+        if selection.changes_votes
+        else votes
+    )
+    return Screened(kept, votes, bias, stray, stray_anchors, rejected)
 
 
-def _hidden_reference(conditions: Labels, stated: str | None) -> str:
-    found = [
-        name
-        for name in conditions.names
-        if name == stated
-        or (stated is None and "".join(filter(str.isalpha, name.lower())) in REFERENCE_NAMES)
-    ]
-    if len(found) != 1:
-        raise InputError(
-            "BS.1534 screening needs the hidden reference: name its condition in "
-            f"`hidden_reference`. There are votes on: {', '.join(conditions.names[:20])}."
-        )
-    return found[0]
+def _has_known_bias(votes: Votes, conditions: Labels) -> Mask:
+    """Of one who heard a single condition among several, the bias is an opinion of it."""
+    heard = conditions.or_own_row()[votes.item]
+    cells = combine(votes.people.codes, heard)
+    counts = votes.people.sum(1 / np.bincount(cells)[cells]).round()
+    return np.asarray((counts > 1) | (np.ptp(heard) == 0))

@@ -75,6 +75,11 @@ class Ratings:
         return np.where(np.isnan(from_votes), self.ci95 / NORMAL_CRITICAL, from_votes)
 
     @cached_property
+    def df(self) -> Floats:
+        """Of the standard error."""
+        return np.where(self.votes > 1, self.votes - 1, np.inf)
+
+    @cached_property
     def ranks(self) -> Ranks:
         return Ranks(self.mos)
 

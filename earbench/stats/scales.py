@@ -29,6 +29,11 @@ class Scale(StrEnum):
         return {Scale.CCR: (-3.0, 3.0), Scale.MUSHRA: (0.0, 100.0)}.get(self, (1.0, 5.0))
 
     @property
+    def margin(self) -> float:
+        """The largest loss that "not worse" allows, unless the user states another."""
+        return 7.5 if self is Scale.MUSHRA else 0.3
+
+    @property
     def is_overall(self) -> bool:
         return self not in (Scale.SIG, Scale.BAK)
 

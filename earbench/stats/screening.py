@@ -9,7 +9,10 @@ from earbench.stats.labels import Floats, Labels, Mask
 
 # BS.1534: the hidden reference under 90 on more than 15% of the items.
 REFERENCE_FLOOR = 90
-MOST_MISSED_REFERENCES = 0.15
+MOST_MISSED = 0.15
+# Or the 7 kHz anchor over 90 as often, leaving out items on which over 25% of listeners do that.
+ANCHOR_CEILING = 90
+MOST_FOOLED_LISTENERS = 0.25
 # BT.500: more than 5% of the votes far from the rest, and about as often above as below.
 MOST_STRAY_VOTES = 0.05
 LEAST_IMBALANCE = 0.3
@@ -23,7 +26,20 @@ def listener_bias(votes: Floats, stimuli: Labels, listeners: Labels) -> Floats:
 def screen_bs1534(votes: Floats, is_reference: Mask, listeners: Labels) -> tuple[Mask, Floats]:
     """Who is rejected, and the share of hidden references that each rated too low."""
     missed = listeners.mean(np.where(is_reference, votes < REFERENCE_FLOOR, np.nan))
-    return missed > MOST_MISSED_REFERENCES, missed
+    return missed > MOST_MISSED, missed
+
+
+def screen_mid_anchor(
+    votes: Floats, is_anchor: Mask, stimuli: Labels, listeners: Labels
+) -> tuple[Mask, Floats]:
+    """Who is rejected, and the share of 7 kHz anchors that each rated too high.
+
+    An item with little above 7 kHz makes a poor anchor. It fools many, and does not count.
+    """
+    too_high = np.where(is_anchor, votes > ANCHOR_CEILING, np.nan)
+    is_fair = stimuli.mean(too_high) <= MOST_FOOLED_LISTENERS
+    missed = listeners.mean(np.where(is_fair[stimuli.codes], too_high, np.nan))
+    return missed > MOST_MISSED, missed
 
 
 def screen_bt500(
@@ -31,9 +47,10 @@ def screen_bt500(
 ) -> tuple[Mask, Floats]:
     """Who is rejected, and the share of each listener's votes that lie far from the rest.
 
-    Read to the letter, as sureal reads it, BT.500 finds every vote of a unanimous stimulus both
-    too high and too low, and divides by the votes of a complete design even for a crowd worker
-    who cast few. Only `literal` does so. If all would be rejected, none is.
+    The standard deviation is over N - 1, as in NTIA's code for BT.500-12. `literal` follows sureal:
+    it divides by N, finds every vote of a unanimous stimulus both too high and too low, and takes
+    the share of a complete design even for a crowd worker who cast few votes. If all would be
+    rejected, none is.
     """
     deviations = votes - stimuli.mean(votes)[stimuli.codes]
     variance = stimuli.mean(deviations**2)
@@ -46,7 +63,8 @@ def screen_bt500(
         repeats = np.unique(stimuli.codes * len(cast) + listeners.codes, return_counts=True)[1]
         cast = np.full_like(cast, len(stimuli.names) * repeats.max())
     else:
-        limit[is_unanimous] = np.inf
+        size = stimuli.count()
+        limit = np.where(is_unanimous, np.inf, limit * np.sqrt(size / np.maximum(size - 1, 1)))
     # Whole-number votes often fall exactly on the limit, where rounding must not decide.
     limit = limit[stimuli.codes] - 1e-9
     above, below = listeners.sum(deviations >= limit), listeners.sum(deviations <= -limit)

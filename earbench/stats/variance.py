@@ -30,12 +30,12 @@ class WeightedSums:
     groups: Indices
     strata: Indices
 
-    def totals(self) -> Floats:
-        return np.bincount(self.groups, self.weights * self.values).astype(np.float64)
-
-    def variance_of_votes(self, listeners: Indices, sentences: Indices) -> Variance:
+    def variance_of_votes(
+        self, listeners: Indices, sentences: Indices, by_listener: Variance | None = None
+    ) -> Variance:
         """The listeners' variance, plus whatever the sentences add to the votes' own noise."""
-        by_listener, by_sentence = self._clustered(listeners), self._clustered(sentences)
+        by_listener = by_listener or self._clustered(listeners)
+        by_sentence = self._clustered(sentences)
         noise = self._clustered(combine(listeners, sentences), ~self.is_alone(sentences))
         shared = np.minimum(noise.value, np.minimum(by_listener.value, by_sentence.value))
         # Where the sentences add nothing, their few degrees of freedom do not matter.

@@ -21,6 +21,11 @@ from earbench.stats.options import Curve, Selection
 from earbench.stats.votes import RatingRows, Votes
 from earbench.study.analyses.base import AnalysisQuery, MeasuresQuery, VotesQuery
 from earbench.study.analyses.calibration import Calibration, calibrate
+from earbench.study.analyses.condition_pairs import (
+    ConditionPairs,
+    ConditionPairsQuery,
+    condition_pairs,
+)
 from earbench.study.analyses.condition_tests import (
     ConditionTestQuery,
     ConditionTests,
@@ -40,6 +45,11 @@ from earbench.study.analyses.measure_tests import (
 )
 from earbench.study.analyses.mos import MosQuery, MosReport, mos
 from earbench.study.analyses.p835 import P835Report, p835
+from earbench.study.analyses.requirement_tests import (
+    RequirementsQuery,
+    RequirementTests,
+    requirement_tests,
+)
 from earbench.study.analyses.scatter import Scatter, ScatterQuery, scatter
 from earbench.study.analyses.summary import Summary, SummaryQuery, summary
 from earbench.study.analyses.wrong_pairs import WrongPairs, wrong_pairs
@@ -47,6 +57,7 @@ from earbench.study.pairs import Pairs
 from earbench.study.scores import ScoreColumn
 from earbench.study.view import View
 from earbench.tables import TableOptions
+from earbench.tables.terms import read_terms
 from earbench.tables.writers import ResultTable, to_html, to_text
 
 if TYPE_CHECKING:
@@ -146,9 +157,21 @@ class Study:
         """MOS with 95% intervals, beside each measure's mean."""
         return self._analyse(mos, MosQuery, query)
 
-    def test_conditions(self, reference: str, **query: Any) -> ConditionTests:
-        """Whether listeners rate each condition better or worse than `reference`."""
+    def test_conditions(self, reference: str | None = None, **query: Any) -> ConditionTests:
+        """Whether listeners rate each condition better or worse than `reference`, or than 0."""
         return self._analyse(condition_tests, ConditionTestQuery, query | {"reference": reference})
+
+    def test_requirements(
+        self, terms: str | os.PathLike[str] | None = None, **query: Any
+    ) -> RequirementTests:
+        """Judge terms of reference: a table's file, or else its columns as keywords."""
+        if terms is not None:
+            query |= read_terms(terms, query.get("confidence", 95))
+        return self._analyse(requirement_tests, RequirementsQuery, query)
+
+    def test_pairs(self, **query: Any) -> ConditionPairs:
+        """Every pair of conditions, and the groups within which none differ."""
+        return self._analyse(condition_pairs, ConditionPairsQuery, query)
 
     def test_measures(self, **query: Any) -> MeasureTests:
         """Whether one measure agrees significantly better with listeners than another."""

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from earbench.errors import InputError
+from earbench.stats.controls import anchors, hidden_references
 from earbench.stats.labels import Floats, Indices, Labels, Mask, combine
 from earbench.stats.listeners import Screened, screen_listeners
 from earbench.stats.options import Selection
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale
-from earbench.stats.subjective import Observations
-from earbench.stats.votes import RatingRows
+from earbench.stats.votes import RatingRows, Votes
+from earbench.study.pairing import Pairing, find_pairing
 
 if TYPE_CHECKING:
     from earbench.study.study import Study
@@ -25,14 +26,45 @@ if TYPE_CHECKING:
 class View:
     study: "Study"
     selection: Selection
+    controls: tuple[str, ...] = ()
+    """The conditions that are left out, whatever the filters say."""
 
     def but(self, **changes: object) -> "View":
         return replace(self, selection=self.selection.model_copy(update=changes))
 
+    def without_controls(self) -> "View":
+        """For judging measures. Any measure gets a hidden reference right, which flatters it."""
+        if self.selection.keep_controls:
+            return self
+        names = self.study.conditions.names
+        references = hidden_references(names, self.selection)
+        if self.scale is not Scale.MUSHRA and not self.selection.hidden_reference:
+            references = list(filter(self._is_unprocessed, references))
+        controls = {*references, *anchors(names, self.selection)}
+        present = tuple(name for name in self.conditions.names if name in controls)
+        return replace(self, controls=present) if present else self
+
     @cached_property
     def rows(self) -> Indices:
         """The items that pass the filters. Every array below has one entry for each."""
-        return np.flatnonzero(matching_items(self.study, self._filters[0]))
+        passed = matching_items(self.study, self.filters)
+        return np.flatnonzero(passed & ~self.study.conditions.isin(self.controls))
+
+    @cached_property
+    def places(self) -> Indices:
+        """For each of the study's items, its place in `rows`, or -1."""
+        places = np.full(len(self.study.items), -1)
+        places[self.rows] = np.arange(len(self.rows))
+        return places
+
+    @property
+    def filters(self) -> list[str]:
+        return self._filters[0]
+
+    @property
+    def panel(self) -> str | None:
+        """As asked; None for all."""
+        return self._filters[1]
 
     @cached_property
     def scale(self) -> Scale | None:
@@ -52,7 +84,7 @@ class View:
         """Those whose ratings are taken. The empty name is that of ratings with no panel."""
         ratings = self.study.ratings
         stored = ratings.panel.take(ratings.scale.equals(self.scale or "")).names
-        panel = self._filters[1]
+        panel = self.panel
         if panel is not None and panel not in stored:
             known = ", ".join(filter(None, stored)) or "none"
             raise InputError(f"Study {self.study.name!r} has no panel {panel!r}. It has: {known}.")
@@ -71,44 +103,48 @@ class View:
     @cached_property
     def screened(self) -> Screened:
         """Listeners are judged on all that they heard, whichever items the filters pass."""
-        votes = self.study.votes
-        votes = votes.take(votes.scale.equals(self.scale or "") & votes.panel.isin(self.panels))
-        if not len(votes):
+        if not len(votes := self._stored_votes):
             raise InputError(f"Study {self.study.name!r} has no single votes on this scale.")
         return screen_listeners(votes, self.study.conditions, self.selection)
 
     @cached_property
+    def votes(self) -> Votes:
+        """Those on `rows` that screening leaves. There are none unless they were loaded."""
+        votes = self.screened.votes if self.selection.changes_votes else self._stored_votes
+        is_taken = self.places[votes.item] >= 0
+        return votes if is_taken.all() else votes.take(is_taken)
+
+    @cached_property
+    def rating_rows(self) -> RatingRows:
+        """Those on `rows`, one for each item and panel."""
+        ratings = self._stored_ratings
+        if self.selection.changes_votes:
+            ratings = ratings.take(~ratings.from_votes).followed_by(self.screened.votes.ratings())
+        is_taken = self.places[ratings.item] >= 0
+        return ratings if is_taken.all() else ratings.take(is_taken)
+
+    @cached_property
     def ratings(self) -> Ratings:
         """Several panels' ratings of an item are pooled as their votes would be."""
-        stored = self._rating_rows
-        values, items = stored.values, stored.item
-        if self.selection.changes_votes:
-            given, derived = stored.take(~stored.from_votes), self.screened.votes.ratings()
-            values = given.values.followed_by(derived.values)
-            items = np.concatenate([given.item, derived.item])
+        values, items = self.rating_rows.values, self.rating_rows.item
         if len(self.panels) > 1:
             groups = Labels.of(items.tolist())
             values, items = values.pool(groups, by_votes=True), items[groups.first_rows()]
-        return values.scatter(items, len(self.study.items)).take(self.rows)
+        return values.scatter(self.places[items], len(self.rows))
 
     @cached_property
-    def observations(self) -> tuple[Observations, Indices]:
-        """The votes if every rating has them, else the ratings; and each one's place in `rows`."""
-        place = np.full(len(self.study.items), -1)
-        place[self.rows] = np.arange(len(self.rows))
-        from_votes = self._rating_rows.from_votes[place[self._rating_rows.item] >= 0]
-        items, sentences = self.labels("item"), self._sentences()
-        if not (from_votes.any() and from_votes.all()):
-            everything = Observations(
-                self.ratings.mos, items, self.conditions, sentences, ratings=self.ratings
-            )
-            rated = np.flatnonzero(~np.isnan(self.ratings.mos))
-            return everything.take(rated), rated
-        votes = self.screened.votes
-        votes = votes.take(place[votes.item] >= 0)
-        at = place[votes.item]
-        labels = items.take(at), self.conditions.take(at), sentences.take(at)
-        return Observations(votes.value, *labels, listeners=votes.people), at
+    def pairing(self) -> Pairing:
+        """Which items of different conditions are the same sentence."""
+        if self.selection.pair_by:
+            return Pairing.by(self.paired_tags, len(self.rows))
+        tags = {name: self.labels(name) for name in self.study.tags}
+        return find_pairing(tags, self.conditions, self.ratings.mos)
+
+    @property
+    def paired_tags(self) -> dict[str, Labels]:
+        """Those that `pair_by` names."""
+        names = filter(None, map(str.strip, ",".join(self.selection.pair_by).split(",")))
+        return {name: self.labels(name) for name in names if name != "none"}
 
     @property
     def notes(self) -> list[str]:
@@ -120,14 +156,30 @@ class View:
         if len(self.panels) > 1:
             names = ", ".join(name or "unnamed" for name in self.panels)
             notes.append(f"The panels ({names}) are pooled; `panel` chooses one.")
-        if not len(self.rows) and self.selection.where:
-            notes.append(f"No item has {' and '.join(self.selection.where)}.")
+            if not self._panels_rated_alike():
+                notes.append(
+                    "The panels rated different conditions, so a gap in MOS may be the panels'. "
+                    "Tests of conditions allow for that."
+                )
+        notes += self.notes_on_items
         if self.selection.screening != "none":
             listeners = self.screened.listeners
             rejected = sum(listener.rejected for listener in listeners)
             notes.append(f"Screening left out {rejected} of {len(listeners)} listeners.")
         if self.selection.remove_bias:
             notes.append("Each listener's bias is removed, as in ITU-T P.913.")
+        return notes
+
+    @property
+    def notes_on_items(self) -> list[str]:
+        notes = []
+        if self.controls:
+            notes.append(
+                f"The hidden reference and anchors ({', '.join(self.controls)}) are left out, "
+                "since they flatter any measure; `keep_controls` keeps them."
+            )
+        elif not len(self.rows) and self.selection.where:
+            notes.append(f"No item has {' and '.join(self.selection.where)}.")
         return notes
 
     @cached_property
@@ -143,27 +195,31 @@ class View:
         return where, panel
 
     @cached_property
-    def _rating_rows(self) -> RatingRows:
+    def _stored_ratings(self) -> RatingRows:
         ratings = self.study.ratings
         return ratings.take(
             ratings.scale.equals(self.scale or "") & ratings.panel.isin(self.panels)
         )
 
-    def _sentences(self) -> Labels:
-        """Items of different conditions share a sentence when their tags, such as talker, agree.
+    @cached_property
+    def _stored_votes(self) -> Votes:
+        votes = self.study.votes
+        is_taken = votes.scale.equals(self.scale or "") & votes.panel.isin(self.panels)
+        return votes if is_taken.all() else votes.take(is_taken)
 
-        That is trusted only if the tags tell apart all the items of each condition.
-        """
-        conditions, own = self.conditions, np.arange(len(self.rows))
-        shared, is_tagged = np.zeros_like(own), np.zeros(len(own), bool)
-        for tag in map(self.labels, self.study.tags):
-            combinations = combine(tag.codes, conditions.codes).max(initial=0) + 1
-            # It varies within a condition, and its values recur in others.
-            if combinations > max(len(conditions.names), len(tag.names)):
-                shared, is_tagged = combine(shared, tag.codes), is_tagged | ~tag.equals("")
-        shared = np.where(is_tagged, shared + len(own), own)
-        tells_apart = combine(shared, conditions.codes).max(initial=0) + 1 == len(own)
-        return Labels.numbered(combine(shared, np.zeros_like(own)) if tells_apart else own)
+    def _panels_rated_alike(self) -> bool:
+        rows = self.rating_rows
+        conditions = self.study.conditions.take(rows.item)
+        cells = combine(conditions.codes, rows.panel.codes).max(initial=-1) + 1
+        return bool(cells == len(conditions.names) * len(rows.panel.names))
+
+    def _is_unprocessed(self, reference: str) -> bool:
+        """Outside MUSHRA, `reference` may be a codec to beat. Listeners then prefer others."""
+        stored = self._stored_ratings
+        rated = self.study.conditions.take(stored.item)
+        means = dict(zip(rated.names, rated.mean(stored.values.mos).tolist(), strict=True))
+        is_hidden = "hidden" in reference.lower()
+        return is_hidden or (reference in means and means[reference] == max(means.values()))
 
 
 def matching_items(study: "Study", where: Iterable[str]) -> Mask:

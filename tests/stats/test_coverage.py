@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks import simulated_listeners
 from earbench.stats.accuracy import agreement
 from earbench.stats.correlation import pearson_z
 from earbench.stats.inference import Folds
@@ -12,7 +13,6 @@ from earbench.stats.p835 import regress_overall
 from earbench.stats.predictor import fit_predictor
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale
-from earbench.stats.subjective import Observations, compare_conditions, mean_opinion_scores
 
 TRIALS = 400
 LEAST_COVERAGE = 0.92
@@ -110,24 +110,20 @@ def test_a_prediction_interval_holds_items_of_new_conditions(design):
     assert np.mean(claims) <= MOST_FALSE_ALARMS
 
 
-@pytest.mark.parametrize(
-    ("listeners", "sentences", "sentence_effect"), [(24, 4, 0.2), (24, 4, 0.0), (12, 16, 0.3)]
-)
-def test_mos_intervals_and_t_tests(listeners, sentences, sentence_effect):
-    random = np.random.default_rng(1)
-    listener, sentence, condition = np.indices((listeners, sentences, 5)).reshape(3, -1)
-    groups, alone, any_better = [], [], []
-    for _ in range(TRIALS):
-        votes = random.normal(0, 0.4, listeners)[listener] + random.normal(0, 0.7, len(listener))
-        votes += random.normal(0, sentence_effect, sentences)[sentence]
-        votes += random.normal(0, sentence_effect, (sentences, 5))[sentence, condition]
-        observations = Observations.of_votes(votes, condition, listener, sentence)
-        groups += mean_opinion_scores(observations)
-        tests = compare_conditions(observations, "0")
-        alone += [stats.t.sf(test.t, test.df) < 0.05 for test in tests]
-        any_better.append(any(test.verdict == "better" for test in tests))
-    mos, ci95 = np.transpose([(group.mos, group.ci95) for group in groups])
-    assert np.mean(np.abs(mos) <= ci95) >= LEAST_COVERAGE
-    assert np.median(ci95) <= 1.25 * 1.96 * mos.std()
-    assert np.mean(alone) <= MOST_FALSE_ALARMS
-    assert np.mean(any_better) <= MOST_FALSE_ALARMS
+@pytest.mark.parametrize("over", ["listeners", "talkers"])
+@pytest.mark.parametrize("plan", simulated_listeners.DESIGNS)
+def test_tests_of_conditions_hold_their_level(plan, over):
+    # A few trials, whose tests share a reference. The benchmark gives the exact figures.
+    worse, better, covered = simulated_listeners.errors_of_tests(plan, over, trials=30)
+    assert 0.02 <= (worse + better) / 2 <= 0.08
+    assert covered >= 0.9
+
+
+@pytest.mark.parametrize("plan", simulated_listeners.DESIGNS)
+def test_intervals_of_a_mos_cover(plan):
+    assert simulated_listeners.coverage_of_mos(plan, trials=60) >= 0.9
+
+
+def test_a_small_loss_among_many_conditions_is_found_as_often_as_by_the_paired_test():
+    ours, paired = simulated_listeners.power(trials=20)
+    assert ours == paired > 0.6

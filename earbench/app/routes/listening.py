@@ -7,6 +7,11 @@ from fastapi import APIRouter, Query, Response
 from earbench.app.answers import ALSO_AS_TABLES, answer
 from earbench.app.parameters import InPath, TheService
 from earbench.study.analyses.base import AnalysisQuery, VotesQuery
+from earbench.study.analyses.condition_pairs import (
+    ConditionPairs,
+    ConditionPairsQuery,
+    condition_pairs,
+)
 from earbench.study.analyses.condition_tests import (
     ConditionTestQuery,
     ConditionTests,
@@ -16,6 +21,11 @@ from earbench.study.analyses.facets import Facets, facets
 from earbench.study.analyses.listeners import Listeners, listeners
 from earbench.study.analyses.mos import MosQuery, MosReport, mos
 from earbench.study.analyses.p835 import P835Report, p835
+from earbench.study.analyses.requirement_tests import (
+    RequirementsQuery,
+    RequirementTests,
+    requirement_tests,
+)
 
 router = APIRouter(prefix="/v1/studies/{name}", tags=["listening tests"], responses=ALSO_AS_TABLES)
 
@@ -40,6 +50,22 @@ def get_condition_tests(
 ) -> Response:
     """Whether each condition is better than, not worse than, or worse than a reference."""
     return answer(service, condition_tests, [name], query)
+
+
+@router.get("/requirement-tests", response_model=RequirementTests)
+def get_requirement_tests(
+    name: InPath, query: Annotated[RequirementsQuery, Query()], service: TheService
+) -> Response:
+    """Terms of reference: whether each condition meets its requirement against its reference."""
+    return answer(service, requirement_tests, [name], query)
+
+
+@router.get("/condition-pairs", response_model=ConditionPairs)
+def get_condition_pairs(
+    name: InPath, query: Annotated[ConditionPairsQuery, Query()], service: TheService
+) -> Response:
+    """Every pair of conditions, and the groups within which none differ."""
+    return answer(service, condition_pairs, [name], query)
 
 
 @router.get("/listeners", response_model=Listeners)

@@ -45,12 +45,13 @@ class AcrossStudies(Tabular):
 
 
 def across_studies(*views: View, query: AcrossStudiesQuery) -> AcrossStudies:
+    views = tuple(view.without_controls() for view in views)
     measure, level, mapping = query.measure, query.level, query.mapping
     results = {view.study.name: agreement_in(view, measure, level, mapping) for view in views}
     scales = {view.study.name: view.scale for view in views}
     versions = {view.study.score(measure).version or "imported" for view in views}
     usable = [each for each in results.values() if each.pearson_ci and each.rmse is not None]
-    notes = []
+    notes = [f"{view.study.name}: {note}" for view in views for note in view.notes]
     if len(versions) > 1:
         notes.append(f"The scores are unlike ({', '.join(sorted(versions))}), so are not averaged.")
         usable = []

@@ -9,8 +9,10 @@ from earbench.errors import LimitError
 from earbench.scoring.catalogue import PANELS
 from earbench.stats.options import Format, Level, MappingKind, Selection, Texts
 from earbench.stats.scales import Scale
+from earbench.study.analyses.basis import Basis, with_columns
 from earbench.study.view import View
 from earbench.tables.results import Tabular
+from earbench.tables.writers import ResultTable, Row
 
 MAX_MEASURES = 1_000
 
@@ -50,18 +52,37 @@ class Analysis(Tabular):
     study: str
     scale: Scale | None = Field(description="The scale that was taken; null with no ratings.")
     notes: list[str]
+    basis: Basis
 
-    def title(self, what: str) -> str:
-        scale = f" ({self.scale.name} scale)" if self.scale else ""
-        return f"{self.study}{scale}: {what}"
+    def table(
+        self, what: str, rows: list[Row], *notes: str, parts: Sequence[Sequence[str]] = ()
+    ) -> ResultTable:
+        """A table whose title and notes say what it stands on."""
+        choices = [*([f"{self.scale.name} scale"] if self.scale else []), *self.basis.choices()]
+        title = f"{self.study} ({'; '.join(choices)})" if choices else self.study
+        all_notes = [*notes, *self.notes, *self.basis.sentences()]
+        return ResultTable(f"{title}: {what}", rows, parts, all_notes)
+
+    def plain_table(self) -> ResultTable:
+        return with_columns(self.tables()[0], self.context())
+
+    def context(self) -> Row:
+        """What a CSV file, which has no title or notes, says in every row."""
+        return {"study": self.study, "scale": self.scale} | self.basis.columns()
 
 
 def mapping_words(mapping: MappingKind) -> str:
     return "no mapping" if mapping == "none" else f"{mapping} mapping"
 
 
-def heading(view: View, *notes: str) -> dict[str, Any]:
-    return {"study": view.study.name, "scale": view.scale, "notes": [*view.notes, *notes]}
+def heading(view: View, *notes: str, method: str = "") -> dict[str, Any]:
+    """The fields of `Analysis`."""
+    return {
+        "study": view.study.name,
+        "scale": view.scale,
+        "notes": [*view.notes, *notes],
+        "basis": Basis.of(view, method),
+    }
 
 
 def chosen_measures(view: View, names: Sequence[str], most: int = MAX_MEASURES) -> list[str]:

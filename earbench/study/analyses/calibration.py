@@ -28,6 +28,7 @@ class Calibration(Predictor):
     selection: Selection
     group_by: str
     inputs: dict[str, PredictorInput]
+    controls: list[str] = Field([], description="The hidden reference and anchors, if left out.")
 
 
 class StoredPredictor(Calibration, Tabular):
@@ -83,10 +84,13 @@ class StoredPredictor(Calibration, Tabular):
             f"A prediction's 95% interval is {self.margin:.3g} either way.",
             test.verdict,
         ]
+        if self.controls:
+            notes.append(f"The controls ({', '.join(self.controls)}) were left out of the fit.")
         return [ResultTable(title, rows, notes=notes)]
 
 
 def calibrate(view: View, measures: Sequence[str], *, group_by: str, mapping: Curve) -> Calibration:
+    view = view.without_controls()
     if view.scale is None:
         raise InputError(f"Study {view.study.name!r} has no ratings to fit a predictor to.")
     # Another predictor may have seen these very items, so it is neither an input nor a rival.
@@ -107,6 +111,7 @@ def calibrate(view: View, measures: Sequence[str], *, group_by: str, mapping: Cu
         study=view.study.name,
         selection=Selection(**view.selection.model_dump(include=set(Selection.model_fields))),
         group_by=group_by,
+        controls=list(view.controls),
         inputs={
             name: PredictorInput(measure=columns[name].measure, version=columns[name].version)
             for name in chosen

@@ -50,7 +50,8 @@ class Correlations(Analysis):
                     ({"split": label, "measure": name}, each) for name, each in split.items()
                 ]
         what = f"agreement with listeners by {self.level}, {mapping_words(self.mapping)}"
-        tables = [agreement_table(self.title(what), judged, self.notes)]
+        framed = self.table(what, [])
+        tables = [agreement_table(framed.title, judged, framed.notes)]
         rankings = {name: each.ranking for name, each in self.measures.items()}
         if pairs := list(wrong_pair_rows(rankings, PAIRS_PER_MEASURE)):
             title = "Conditions that listeners tell apart and a measure ranks the wrong way"
@@ -59,6 +60,7 @@ class Correlations(Analysis):
 
 
 def correlate(view: View, query: CorrelationQuery) -> Correlations:
+    view = view.without_controls()
     level, mapping, by = query.level, query.mapping, query.by
     names = chosen_measures(view, query.measures)
     whole = {name: agreement_in(view, name, level, mapping) for name in names}

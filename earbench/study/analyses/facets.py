@@ -42,8 +42,8 @@ class Facets(Analysis):
             {"tag": name, "distinct": found.distinct, "values": ", ".join(found.values)}
             for name, found in {"condition": self.conditions, **self.tags}.items()
         ]
-        title = self.title(f"{self.items:,} items, {self.rated:,} of them rated")
-        scored = ResultTable(title, list(map(row_of, self.measures)), notes=self.notes)
+        what = f"{self.items:,} items, {self.rated:,} of them rated"
+        scored = self.table(what, list(map(row_of, self.measures)))
         return [scored, ResultTable("Tags", tags)]
 
 

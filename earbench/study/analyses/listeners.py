@@ -11,9 +11,11 @@ class Listeners(Analysis):
     listeners: list[Listener]
 
     def tables(self) -> list[ResultTable]:
-        rows = list(map(row_of, self.listeners))
-        return [ResultTable(self.title("listeners"), rows, notes=self.notes)]
+        return [self.table("listeners", list(map(row_of, self.listeners)))]
 
 
 def listeners(view: View, query: VotesQuery) -> Listeners:
-    return Listeners(**heading(view), listeners=view.screened.listeners)
+    """Listeners are judged on all that they heard, so no filter applies."""
+    whole = view.but(where=[], panel=view.panel)
+    method = "bias as in ITU-T P.913"
+    return Listeners(**heading(whole, method=method), listeners=whole.screened.listeners)

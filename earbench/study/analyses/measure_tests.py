@@ -36,9 +36,8 @@ class MeasureTests(Analysis):
     pairs: list[MeasurePair]
 
     def tables(self) -> list[ResultTable]:
-        title = self.title(f"which measure agrees better, by {self.level}")
         note = "A correlation is positive here when the measure points the right way."
-        return [ResultTable(title, list(map(row_of, self.pairs)), notes=[note, *self.notes])]
+        return [self.table("which measure agrees better", list(map(row_of, self.pairs)), note)]
 
 
 class Intercorrelations(Analysis, CorrelationMatrix):
@@ -50,11 +49,11 @@ class Intercorrelations(Analysis, CorrelationMatrix):
             {"measure": name, **dict(zip(columns, row, strict=True))}
             for name, row in zip(self.measures, self.pearson, strict=True)
         ]
-        return [ResultTable(f"{self.study}: Pearson's r between measures, by {self.level}", rows)]
+        return [self.table(f"Pearson's r between measures, by {self.level}", rows)]
 
 
 def measure_tests(view: View, query: MeasureTestQuery) -> MeasureTests:
-    level, mapping = query.level, query.mapping
+    view, level, mapping = view.without_controls(), query.level, query.mapping
     names = chosen_measures(view, query.measures, MAX_TESTED)
     pairs = compare_measures(
         {name: view.scores(name) for name in names},
@@ -69,12 +68,10 @@ def measure_tests(view: View, query: MeasureTestQuery) -> MeasureTests:
 
 def intercorrelate(view: View, query: IntercorrelationQuery) -> Intercorrelations:
     """Correlations between the measures themselves, which need no ratings."""
-    level = query.level
+    view, level = view.without_controls(), query.level
     scores = {name: view.scores(name) for name in chosen_measures(view, query.measures)}
     if level == "condition":
         groups = view.conditions.fill(view.labels("item"))
         scores = {name: groups.mean(values) for name, values in scores.items()}
     found = dict(intercorrelations(scores))
-    return Intercorrelations(
-        study=view.study.name, scale=view.scale, notes=[], level=level, **found
-    )
+    return Intercorrelations(**heading(view) | {"notes": view.notes_on_items}, level=level, **found)

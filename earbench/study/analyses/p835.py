@@ -2,7 +2,7 @@
 
 from earbench.stats.p835 import OverallRegression, regress_overall
 from earbench.stats.scales import Scale
-from earbench.study.analyses.base import Analysis, AnalysisQuery
+from earbench.study.analyses.base import Analysis, AnalysisQuery, heading
 from earbench.study.view import View
 from earbench.tables.results import INTERVALS, row_of
 from earbench.tables.writers import ResultTable
@@ -16,9 +16,8 @@ class P835Report(Analysis):
     panels: list[PanelRegression]
 
     def tables(self) -> list[ResultTable]:
-        title = f"{self.study}: OVRL = intercept + sig x SIG + bak x BAK"
         rows = [{"panel": each.panel} | row_of(each) for each in self.panels]
-        return [ResultTable(title, rows, notes=[INTERVALS, *self.notes])]
+        return [self.table("OVRL = intercept + sig x SIG + bak x BAK", rows, INTERVALS)]
 
 
 def p835(view: View, query: AnalysisQuery) -> P835Report:
@@ -30,4 +29,5 @@ def p835(view: View, query: AnalysisQuery) -> P835Report:
         regression = regress_overall(ovrl, sig, bak, view.conditions)
         panels.append(PanelRegression(**dict(regression), panel=panel or None))
     notes = [] if panels else ["The study has no ratings."]
-    return P835Report(study=view.study.name, scale=Scale.OVRL, notes=notes, panels=panels)
+    method = "least squares over items for each panel, with a jackknife over conditions"
+    return P835Report(**heading(overall, method=method) | {"notes": notes}, panels=panels)

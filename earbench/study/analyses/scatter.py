@@ -10,7 +10,7 @@ from earbench.stats.records import Record
 from earbench.study.analyses.base import Analysis, MappedQuery, heading
 from earbench.study.view import View
 from earbench.tables.results import row_of
-from earbench.tables.writers import ResultTable
+from earbench.tables.writers import ResultTable, Row
 
 CURVE_POINTS = 50
 
@@ -40,11 +40,14 @@ class Scatter(Analysis):
 
     def tables(self) -> list[ResultTable]:
         rows = [row_of(point, without="tags") for point in self.points]
-        title = self.title(f"{self.measure}, {len(rows):,} of {self.n:,} {self.level}s")
-        return [ResultTable(title, rows, notes=self.notes)]
+        return [self.table(f"{self.measure}, {len(rows):,} of {self.n:,} {self.level}s", rows)]
+
+    def context(self) -> Row:
+        return {"measure": self.measure, "level": self.level} | super().context()
 
 
 def scatter(view: View, query: ScatterQuery) -> Scatter:
+    view = view.without_controls()
     measure, level, mapping, limit = query.measure, query.level, query.mapping, query.limit
     points = Points.of([view.scores(measure)], view.ratings, view.conditions).at(level)
     (x,), ratings = points.scores, points.ratings

@@ -24,12 +24,13 @@ class WrongPairs(Analysis):
     measures: dict[str, Ranking | None] = Field(description="Null without two rated conditions.")
 
     def tables(self) -> list[ResultTable]:
-        title = self.title("conditions ranked the wrong way")
-        notes = [*self.notes, *wrong_counts(self.measures)]
-        return [ResultTable(title, list(wrong_pair_rows(self.measures)), notes=notes)]
+        rows, counts = list(wrong_pair_rows(self.measures)), wrong_counts(self.measures)
+        return [self.table("conditions ranked the wrong way", rows, *counts)]
 
 
 def wrong_pairs(view: View, query: MeasuresQuery) -> WrongPairs:
+    view = view.without_controls()
+
     def rank(name: str) -> Ranking | None:
         points = Points.of([view.scores(name)], view.ratings, view.conditions)
         if points.obstacle("item", needed=2):

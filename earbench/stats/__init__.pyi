@@ -1,0 +1,16 @@
+from .accuracy import agreement as agreement
+from .condition_tests import compare_conditions as compare_conditions
+from .labels import Labels as Labels
+from .mapping import fit_mapping as fit_mapping
+from .measure_tests import compare_measures as compare_measures
+from .measure_tests import intercorrelations as intercorrelations
+from .mos import mean_opinion_scores as mean_opinion_scores
+from .observations import Observations as Observations
+from .p835 import regress_overall as regress_overall
+from .predictor import fit_predictor as fit_predictor
+from .ratings import Ratings as Ratings
+from .scales import Scale as Scale
+from .screening import listener_bias as listener_bias
+from .screening import screen_bs1534 as screen_bs1534
+from .screening import screen_bt500 as screen_bt500
+from .screening import screen_mid_anchor as screen_mid_anchor

@@ -1,0 +1,76 @@
+"""Which tags name the speech material that the conditions of a listening test share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations
+
+import numpy as np
+
+from earbench.stats.labels import Floats, Indices, Labels, combine, renumber
+
+MATERIAL_TAGS = ("talker", "speaker", "sentence", "utterance")
+_MOST_TRIED = 8
+_MOST_COMBINED = 4
+_LEAST_TOLD_APART = 0.9
+_LEAST_PARTNERED = 0.5
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A sentence's number for each item. An item that has none of the tags has its own."""
+
+    tags: list[str]
+    sentences: Indices
+
+    @classmethod
+    def by(cls, tags: Mapping[str, Labels], items: int) -> "Pairing":
+        shared = reduce(combine, (tag.codes for tag in tags.values()), np.zeros(items, np.intp))
+        is_tagged = np.any([~tag.equals("") for tag in tags.values()], axis=0)
+        return cls(list(tags), renumber(np.where(is_tagged, shared + items, np.arange(items))))
+
+
+def find_pairing(tags: Mapping[str, Labels], conditions: Labels, mos: Floats) -> Pairing:
+    """The fewest tags that tell a condition's items apart and recur in other conditions.
+
+    Where several sets do, those with a usual name such as `talker` come first, and then the one
+    under which the ratings agree best. So a tag such as the order of play pairs nothing.
+    """
+    rated = np.flatnonzero(~np.isnan(mos))
+    conditions = conditions.take(rated)
+    deviations = mos[rated] - conditions.mean(mos[rated])[conditions.codes]
+
+    def merit(pairing: Pairing) -> tuple[bool, float]:
+        sentences = renumber(pairing.sentences[rated])
+        means = np.bincount(sentences, deviations) / np.bincount(sentences)
+        scatter = np.sum((deviations - means[sentences]) ** 2) / (len(rated) - len(means))
+        return not set(pairing.tags) <= set(MATERIAL_TAGS), round(float(scatter), 9)
+
+    found = _pairings(tags, conditions, rated, len(mos))
+    return min(found, key=merit, default=None) or Pairing.by({}, len(mos))
+
+
+def _pairings(
+    tags: Mapping[str, Labels], conditions: Labels, rated: Indices, items: int
+) -> Iterator[Pairing]:
+    crossing = [name for name, tag in tags.items() if _crosses(tag.codes[rated], conditions)]
+    crossing.sort(key=lambda name: (name not in MATERIAL_TAGS, name))
+    enough: list[set[str]] = []
+    for size in range(1, _MOST_COMBINED + 1):
+        for names in combinations(crossing[:_MOST_TRIED], size):
+            if any(smaller <= set(names) for smaller in enough):
+                continue
+            pairing = Pairing.by({name: tags[name] for name in names}, items)
+            sentences = pairing.sentences[rated]
+            cells = combine(sentences, conditions.codes)
+            in_condition = np.bincount(cells)[cells]
+            if np.mean(in_condition == 1) >= _LEAST_TOLD_APART:
+                enough.append(set(names))
+                if np.mean(np.bincount(sentences)[sentences] > in_condition) > _LEAST_PARTNERED:
+                    yield pairing
+
+
+def _crosses(tag: Indices, conditions: Labels) -> bool:
+    """Whether it varies within a condition, and its values recur in others."""
+    cells = combine(tag, conditions.codes).max(initial=-1) + 1
+    return bool(cells > max(len(conditions.names), np.count_nonzero(np.bincount(tag))))
