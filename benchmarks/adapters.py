@@ -21,6 +21,7 @@ import soxr
 import earbench
 from benchmarks.makers import ORIGINALS
 from benchmarks.material import RATE, SYNTHETIC, cpu_seconds, noisy_pair, race, write_pair
+from earbench.scoring.catalogue import catalogue
 
 FILES = 30
 RATES = (16_000, 24_000, 8_000, 48_000, 44_100)
@@ -39,10 +40,11 @@ print(round(megabytes("VmHWM:") - before))
 """
 
 
-def varied_pairs(folder):
+def varied_pairs(folder, lowest_rate):
     """Each file at another rate, length and level, in noise and with lost packets."""
     random, files = np.random.default_rng(0), sorted(folder.rglob("*.flac"))
-    for number, rate, seconds in zip(range(FILES), cycle(RATES), cycle(SECONDS)):
+    rates = [rate for rate in RATES if rate >= lowest_rate]
+    for number, rate, seconds in zip(range(FILES), cycle(rates), cycle(SECONDS)):
         some = [files[(number * len(files) // FILES + k) % len(files)] for k in range(12)]
         whole = np.concatenate([soxr.resample(*soundfile.read(file), rate) for file in some])
         clean = random.uniform(0.1, 0.7) * whole[: int((seconds + random.random()) * rate)]
@@ -55,7 +57,7 @@ def varied_pairs(folder):
 def agreement(originals, arguments):
     for original, names in originals.items():
         differences, shares = [], []
-        for pair in varied_pairs(arguments.folder):
+        for pair in varied_pairs(arguments.folder, catalogue()[names[0]].min_reference_rate):
             theirs, ours = original(*pair), earbench.score(*pair, names, align=False).scores
             differences.append([abs(ours[name].value - theirs[name]) for name in names])
             shares.append(differences[-1] / np.maximum([theirs[name] for name in names], 1e-9))

@@ -14,7 +14,8 @@ MeasureNames = Annotated[
     str | None,
     typer.Option(
         "--measures",
-        help="Names, with commas between. Unset: the default panel.",
+        help="Names, or the panels codec, enhancement and voip, with commas between. "
+        "Unset: the default panel.",
         rich_help_panel=_PANEL,
     ),
 ]

@@ -9,7 +9,7 @@ import typer
 from earbench.cli import EXIT_COULD_NOT_RUN, START
 from earbench.cli.listening_options import Format
 from earbench.cli.options import AsJson, MeasureNames, takes_scoring_options
-from earbench.cli.submit import pairs_in_folders
+from earbench.cli.submit import is_folder, note_missing_measures, pairs_in_folders
 from earbench.cli.summary import Against, Chart, write_chart
 from earbench.errors import InputError
 
@@ -28,9 +28,9 @@ def score(
     sources: Annotated[
         list[str],
         typer.Argument(
-            metavar="REFERENCE DEGRADED...",
+            metavar="[REFERENCE] DEGRADED...",
             help="Two files. Or a folder of references, then a folder for each condition, as PATH "
-            "or NAME=PATH.",
+            "or NAME=PATH. With no reference, one file or folder, or each folder as NAME=PATH.",
         ),
     ],
     measures: MeasureNames = None,
@@ -44,21 +44,22 @@ def score(
     *,
     options: "Options",
 ) -> None:
-    """Score a recording, or folders of them, against the references. Nothing is stored."""
+    """Score a recording, or folders of them, with or without references. Nothing is stored."""
     import earbench
-    from earbench.audio.folders import is_list
 
-    first = Path(sources[0])
-    if len(sources) > 1 and (first.is_dir() or is_list(first)):
+    note_missing_measures(measures)
+    if is_folder(sources[0]):
         _score_folders(
             sources, measures, options, against, "json" if as_json else format, output, chart
         )
         return
-    if len(sources) != 2:
-        raise InputError("Name two files, or a folder of references and then the degraded folders.")
+    if len(sources) > 2:
+        raise InputError("Name one or two files, or folders.")
     if against or output or chart or format not in ("text", "json"):
         raise InputError("--against, --format, --output and --chart are for folders.")
-    report = earbench.score(first, sources[1], measures=measures, **options.model_dump()).report()
+    reference = sources[0] if len(sources) == 2 else None
+    chosen = options.model_dump()
+    report = earbench.score(reference, sources[-1], measures=measures, **chosen).report()
     is_json = as_json or format == "json"
     typer.echo(report.model_dump_json(indent=2) if is_json else format_report(report))
 
@@ -112,6 +113,8 @@ def measures(
 
 
 def _listing(described: list["MeasureDescription"]) -> str:
+    from earbench.scoring.catalogue import PANELS
+
     width = max(len(each.name) for each in described)
     lines = []
     missing: dict[str, list[str]] = {}
@@ -120,6 +123,9 @@ def _listing(described: list["MeasureDescription"]) -> str:
         lines.append(f"{each.name:{width}}  {usual:18}  {_better(each):6} is better  {each.title}")
         if each.how_to_get:
             missing.setdefault(each.how_to_get, []).append(each.name)
+    alone = [each.name for each in described if not each.needs_reference]
+    lines += [f"\nWith no reference: {', '.join(alone)}"]
+    lines += [f"\nThe panel {panel}: {', '.join(names)}" for panel, names in PANELS.items()]
     lines += [f"\n{', '.join(names)}: {how_to_get}" for how_to_get, names in missing.items()]
     return "\n".join(lines)
 
@@ -192,13 +198,23 @@ def _diagnostic_lines(found: "Diagnostics") -> list[str]:
     def level(decibels: float | None, unit: str) -> str:
         return "none" if decibels is None else f"{decibels:.1f} {unit}"
 
-    method = str(found.delay_method).replace("_", " ")
+    if found.delay_method is None:
+        return _aligned_lines(
+            {
+                "level": level(found.degraded_level_db, "dBov"),
+                "noise floor": level(found.noise_floor_db, "dBov"),
+                "speech activity": f"{found.speech_activity:.0%}",
+                "bandwidth": f"{found.degraded_bandwidth_hz:.0f} Hz",
+                "clipping": f"{found.degraded_clipping:.2%}",
+            }
+        )
+    method = found.delay_method.replace("_", " ")
     rows = {
         "delay": f"{found.delay_ms:.2f} ms ({method}, confidence {found.delay_confidence:.2f})",
         "level": f"{level(found.reference_level_db, 'dBov')} -> "
         f"{level(found.degraded_level_db, 'dBov')}",
         "gain": level(found.gain_db, "dB"),
-        "polarity": found.polarity,
+        "polarity": str(found.polarity),
         "bandwidth": f"{found.reference_bandwidth_hz:.0f} -> {found.degraded_bandwidth_hz:.0f} Hz",
         "clipping": f"{found.reference_clipping:.2%} -> {found.degraded_clipping:.2%}",
         "missing speech": f"{found.missing_speech:.1%}",
@@ -213,4 +229,8 @@ def _diagnostic_lines(found: "Diagnostics") -> list[str]:
             f"delay {'unknown' if skew is None else f'{skew:+.2f} ms'}, "
             f"correlation {found.channel_correlation_change:+.2f}"
         )
+    return _aligned_lines(rows)
+
+
+def _aligned_lines(rows: dict[str, str]) -> list[str]:
     return [f"{label:16}{text}" for label, text in rows.items()]

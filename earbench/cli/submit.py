@@ -33,9 +33,10 @@ def submit(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[MANIFEST | REFERENCES DEGRADED...]",
+            metavar="[MANIFEST | [REFERENCES] DEGRADED...]",
             help="A table of pairs. Or a folder or scp list of references, then one for each "
-            "condition, as PATH or NAME=PATH. Or nothing, to add measures to the study's items.",
+            "condition, as PATH or NAME=PATH. With no references, one folder, or each as "
+            "NAME=PATH. Or nothing, to add measures to the study's items.",
         ),
     ] = None,
     *,
@@ -60,18 +61,16 @@ def submit(
     from earbench.client import Client
 
     manifest, pairs = None, None
-    if sources and len(sources) > 1:
+    if sources and (len(sources) > 1 or is_folder(sources[0])):
         pairs = pairs_in_folders(sources)
     elif sources:
         manifest = Path(sources[0])
-        if manifest.is_dir():
-            raise InputError(
-                f"After the references in {manifest}, name a folder of degraded files."
-            )
         pairs = pairs_in_manifest(manifest, scale=scale, columns=column or ())
     for clause in tag or ():
         pairs = _tagged(pairs or [], clause)
     with Client() as client:
+        if client.is_local:
+            note_missing_measures(measures)
         with progress("Uploading") as update:
             batch = client.submit(
                 study,
@@ -201,19 +200,43 @@ def _tagged(pairs: Sequence["LocalPair"], clause: str) -> list["LocalPair"]:
     ]
 
 
+def note_missing_measures(measures: str | None) -> None:
+    """Say what a named panel lacks on this machine, since it leaves that out."""
+    from earbench.scoring.catalogue import missing_from_panels
+
+    for how_to_get, names in missing_from_panels(measures).items():
+        typer.echo(f"Left out: {', '.join(names)}. {how_to_get}", err=True)
+
+
+def is_folder(source: str) -> bool:
+    """Whether an argument is a folder or an scp list, as PATH or NAME=PATH."""
+    from earbench.audio.folders import is_list
+
+    path = Path(_named(source)[1])
+    return path.is_dir() or is_list(path)
+
+
+def _named(source: str) -> tuple[str | None, str]:
+    name, _, path = source.partition("=")
+    return (name, path) if path and not Path(source).exists() else (None, source)
+
+
 def pairs_in_folders(sources: Sequence[str]) -> list["LocalPair"]:
+    """The first holds the references, unless it is alone or is named as a condition."""
     from earbench.tables.pairs import condition_of, match_folders
 
+    has_references = len(sources) > 1 and _named(sources[0])[0] is None
+    if not has_references:
+        typer.echo("There are no references, so each recording is scored by itself.", err=True)
     conditions: dict[str, Path] = {}
-    for source in sources[1:]:
-        name, _, folder = source.partition("=")
-        if not folder or Path(source).exists():
-            name, folder = condition_of(Path(source)), source
+    for source in sources[1:] if has_references else sources:
+        name, folder = _named(source)
+        name = name or condition_of(Path(folder))
         if name in conditions:
             raise InputError(f"Two folders are named {name!r}. Name them as NAME=PATH.")
         conditions[name] = Path(folder)
     return match_folders(
-        Path(sources[0]),
+        Path(sources[0]) if has_references else None,
         conditions,
         warn=lambda text: typer.echo(f"warning: {text}", err=True),
         explain=lambda rule: typer.echo(rule, err=True),

@@ -88,8 +88,9 @@ class Answers:
         )
 
     def can_play(self, name: str) -> bool:
-        diagnostics = self.items[name]["diagnostics"]
-        return bool(diagnostics) and diagnostics["reference_seconds"] <= LONGEST_EXCERPT_S
+        found = self.items[name]["diagnostics"]
+        seconds = found and (found["reference_seconds"] or found["degraded_seconds"])
+        return bool(seconds) and seconds <= LONGEST_EXCERPT_S
 
     def add_signals(self, name: str) -> None:
         path = [*self._path, "items", name]

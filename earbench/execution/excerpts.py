@@ -57,7 +57,7 @@ def align_into(folder: Path, reader: PairReader, channel: int | None, play: int)
     for side, samples in zip(_SIDES, signals, strict=True):
         np.save(folder / side, samples)
     distance = np.empty((2, 0))
-    if pair:
+    if pair and pair.has_reference:
         with suppress(MeasureError):
             distance = np.stack(distance_by_frame(pair))
     np.save(folder / "distance", distance)
@@ -103,6 +103,8 @@ def recognise_phones(reader: PairReader, channel: int | None, play: int) -> Phon
     pair = _scored(_read_parts(reader), channel, play)
     if pair is None:
         return Phones(steps=[], reason="The reference is silent in this channel.")
+    if not pair.has_reference:
+        return Phones(steps=[], reason="There is no reference to compare phones with.")
     try:
         comparison = against_reference(pair)
     except MeasureError as error:
@@ -111,7 +113,7 @@ def recognise_phones(reader: PairReader, channel: int | None, play: int) -> Phon
 
 
 def _read_parts(reader: PairReader) -> Parts:
-    return Parts(Pair(reader.read("reference"), reader.read("degraded"), reader.pair.options))
+    return Parts(Pair(reader.read_reference(), reader.read("degraded"), reader.pair.options))
 
 
 def _scored(parts: Parts, channel: int | None, play: int) -> Pair | None:

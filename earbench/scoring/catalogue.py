@@ -22,6 +22,7 @@ __all__ = [
     "check_measures",
     "describe_measures",
     "measure_names",
+    "missing_from_panels",
     "pair_digest",
     "resolve_measures",
 ]
@@ -107,6 +108,15 @@ def resolve_measures(
         for name, measure in catalogue().items()
         if (measure.default(reference_rate) if callable(measure.default) else measure.default)
     )
+
+
+def missing_from_panels(names: str | Iterable[str] | None) -> dict[str, list[str]]:
+    """The measures of the named panels that are not installed, by how to get them."""
+    missing: dict[str, list[str]] = {}
+    for name in measure_names(name for name in _listed(names) if name in PANELS):
+        if how_to_get := catalogue()[name].describe().how_to_get:
+            missing.setdefault(how_to_get, []).append(name)
+    return missing
 
 
 def _listed(names: str | Iterable[str] | None) -> list[str]:

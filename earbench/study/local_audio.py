@@ -48,32 +48,26 @@ class LocalAudio:
 
     def of_sequences(
         self,
-        references: Recordings,
+        references: Recordings | None,
         conditions: Mapping[Any, Recordings],
         rates: tuple[int | None, int | None],
         transcripts: Sequence[str] | None,
         options: Options,
     ) -> Iterator[ScoredItem]:
-        originals = self._add_all(references, "reference", rates[0])
-        if transcripts is not None and len(transcripts) != len(originals):
-            raise InputError(
-                f"There are {len(originals)} references and {len(transcripts)} transcripts."
-            )
-        texts = [None] * len(originals) if transcripts is None else transcripts
+        originals = None if references is None else self._add_all(references, "reference", rates[0])
         for key, recordings in conditions.items():
             condition = None if key is None else str(key)
             copies = self._add_all(recordings, f"{condition or 'degraded'} recording", rates[1])
-            if len(copies) != len(originals):
-                which = f" of {condition}" if condition else ""
-                raise InputError(
-                    f"There are {len(originals)} references, but {len(copies)} degraded{which}."
-                )
-            for place, (original, copy, text) in enumerate(
-                zip(originals, copies, texts, strict=True)
-            ):
-                pair = PairInput(
-                    original[0], copy[0], _with_transcript(options, text), original[1], copy[1]
-                )
+            for what, others in (("references", originals), ("transcripts", transcripts)):
+                if others is not None and len(others) != len(copies):
+                    which = f" of {condition}" if condition else ""
+                    raise InputError(
+                        f"There are {len(others)} {what}, but {len(copies)} degraded{which}."
+                    )
+            for place, (copy, copy_name) in enumerate(copies):
+                original, original_name = originals[place] if originals else (None, "")
+                own = _with_transcript(options, None if transcripts is None else transcripts[place])
+                pair = PairInput(original, copy, own, original_name, copy_name)
                 name = f"{condition}/{place}" if condition else str(place)
                 yield ScoredItem(name, pair, condition=condition)
 
@@ -113,15 +107,12 @@ def local_pairs(study: Study) -> tuple[list[LocalPair], Options] | None:
     pairs, found, options = study.pairs, [], Options()
     for row in np.flatnonzero(pairs.has_audio).tolist():
         reference, degraded = (pairs.files.get(h[row]) for h in (pairs.references, pairs.degraded))
-        if not (reference and degraded):
+        if not degraded or (pairs.references[row] and not reference):
             return None
         options = Options.model_validate_json(pairs.options[row])
         condition = study.conditions[row] or None
-        found.append(
-            LocalPair(
-                study.items[row], Path(reference), Path(degraded), condition, options.transcript
-            )
-        )
+        files = Path(reference) if reference else None, Path(degraded)
+        found.append(LocalPair(study.items[row], *files, condition, options.transcript))
     return (found, options.model_copy(update={"transcript": None})) if found else None
 
 

@@ -29,7 +29,7 @@ _FEWEST_GROUPS_FOR_A_CHILD = 8
 
 
 def score_many(
-    references: Recordings,
+    references: Recordings | None,
     degraded: Recordings | Mapping[str, Recordings],
     sample_rate: int | None = None,
     measures: str | Iterable[str] | None = None,
@@ -41,7 +41,7 @@ def score_many(
     progress: bool = True,
     **options: Any,
 ) -> Study:
-    """Score each degraded recording against its reference.
+    """Score each degraded recording against its reference or, if they are None, by itself.
 
     `degraded` may map conditions to their recordings. Files in folders are paired by name, and an
     item is called `CONDITION/PATH`. Sequences are paired in order, and an item is called by its
@@ -53,14 +53,16 @@ def score_many(
     conditions: Mapping[Any, Recordings] = (
         degraded if isinstance(degraded, Mapping) else {None: degraded}
     )
-    if len({_is_folder(each) for each in (references, *conditions.values())}) > 1:
+    given = [each for each in (references, *conditions.values()) if each is not None]
+    if len(set(map(_is_folder, given))) > 1:
         raise InputError("Give folders for both the references and the degraded, or for neither.")
     audio = LocalAudio()
-    if isinstance(references, str | os.PathLike):
+    if any(map(_is_folder, given)):
         if transcripts is not None:
             raise InputError("In a folder, a transcript is a .txt file beside its reference.")
         folders = {_name_of(key, each): Path(cast(str, each)) for key, each in conditions.items()}
-        items = audio.of_files(match_folders(Path(references), folders, warn=_warn), chosen)
+        originals = None if references is None else Path(cast(str, references))
+        items = audio.of_files(match_folders(originals, folders, warn=_warn), chosen)
     else:
         rates = whole_rate(sample_rate), whole_rate(degraded_rate or sample_rate)
         items = list(audio.of_sequences(references, conditions, rates, transcripts, chosen))

@@ -5,9 +5,9 @@ export class DropZone {
   #input;
   #name = h("span.muted", {}, "Drop a file, or choose");
 
-  constructor({ label, name, accept, onFiles }) {
+  constructor({ label, name, accept, required = true, onFiles }) {
     const onchange = () => onFiles([...this.#input.files]);
-    this.#input = h("input", { type: "file", name, accept, required: true, onchange });
+    this.#input = h("input", { type: "file", name, accept, required, onchange });
     this.element = h("label.drop-zone", {}, this.#input, h("strong", {}, label), this.#name);
 
     const highlight = (isOver) => this.element.classList.toggle("over", isOver);

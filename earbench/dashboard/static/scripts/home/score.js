@@ -1,4 +1,4 @@
-// Scores two files, and opens them as an item.
+// Scores a pair of files or one alone, and opens it as an item.
 
 import { addresses } from "../address.js";
 import { post } from "../api.js";
@@ -16,7 +16,12 @@ export function scorePanel() {
   const degraded = zone("Degraded", "degraded");
 
   function zone(label, name) {
-    const own = new DropZone({ label, name, onFiles: (files) => take(files, own) });
+    const own = new DropZone({
+      label,
+      name,
+      required: name === "degraded",
+      onFiles: (files) => take(files, own),
+    });
     return own;
   }
 
@@ -34,6 +39,7 @@ export function scorePanel() {
   async function score(element) {
     const fields = new FormData(element);
     for (const [name, value] of [...fields]) if (value === "") fields.delete(name);
+    if (!reference.file) fields.delete("reference");
     // Under the file's name alone, the pair would replace an earlier one of that name.
     fields.set("item", `${degraded.file.name} ${new Date().toISOString()}`);
     const { study, item } = await post(["evaluations"], {}, fields);
@@ -42,7 +48,8 @@ export function scorePanel() {
 
   return panel({
     title: "Score a pair",
-    about: "Drop two files, together or one by one.",
+    about:
+      "Drop two files, together or one by one. With no reference, drop the degraded file alone.",
     tools: h("button", { onclick: swap }, "Swap"),
     body: form(
       { action: "Score", onSubmit: score },

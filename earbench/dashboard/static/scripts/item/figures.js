@@ -83,6 +83,7 @@ export function ratingsPanel({ ratings }) {
 
 export function diagnosticsPanel({ diagnostics: found, reference, degraded, options }) {
   if (!found) return null;
+  if (!reference) return loneDiagnosticsPanel(found, degraded, options);
   const both = (quantity, unit, write) =>
     ["reference", "degraded"].map((side) => write(found[`${side}_${quantity}`])).join(" → ") + unit;
   const kilo = (value) => fixed(value / 1000, 1);
@@ -112,6 +113,26 @@ export function diagnosticsPanel({ diagnostics: found, reference, degraded, opti
       ["Length", both("seconds", " s", (seconds) => fixed(seconds))],
       ["Reference", reference.name],
       ["Degraded", degraded.name],
+      options.transcript && ["Transcript", options.transcript],
+    ]),
+  });
+}
+
+function loneDiagnosticsPanel(found, file, options) {
+  const level = (decibels) => (decibels === null ? NONE : `${fixed(decibels, 1)} dBov`);
+  return panel({
+    title: "Diagnostics",
+    about: `There is no reference.${found.parts.length ? " Each fault is at its worst." : ""}`,
+    body: facts([
+      ["Speech level", level(found.degraded_level_db)],
+      ["Noise floor", level(found.noise_floor_db)],
+      ["Speech activity", `${fixed(100 * found.speech_activity, 0)}%`],
+      ["Bandwidth", `${fixed(found.degraded_bandwidth_hz / 1000, 1)} kHz`],
+      ["Clipping", `${fixed(100 * found.degraded_clipping)}%`],
+      found.degraded_channels > 1 && ["Channels", found.degraded_channels],
+      ["Sample rate", `${found.degraded_rate / 1000} kHz`],
+      ["Length", `${fixed(found.degraded_seconds)} s`],
+      ["File", file.name],
       options.transcript && ["Transcript", options.transcript],
     ]),
   });

@@ -47,7 +47,7 @@ export class ListeningPanel {
     });
     this.element = panel({
       title: "Listen",
-      about: "Aligned as it was scored. Switching leaves no gap.",
+      about: item.reference && "Aligned as it was scored. Switching leaves no gap.",
       tools: [!report && this.#zoomButtons(), this.#downloads],
       body: [this.#transport(), this.#trouble, this.#picture.element, this.#keys()],
     });
@@ -68,6 +68,7 @@ export class ListeningPanel {
       const pictures = await get([...this.#path, "spectrograms"], asked);
       if (JSON.stringify(asked) !== JSON.stringify(this.#query)) return null;
       this.#timeline = new Timeline(pictures, {
+        hasReference: Boolean(this.#item.reference),
         phones: () => get([...this.#path, "phones"], asked),
         onSeek: (seconds) => this.#player.seek(seconds),
         onSelect: (start, end) => this.#showWindow((start + end) / 2, end - start),
@@ -86,10 +87,10 @@ export class ListeningPanel {
       "div.transport",
       {},
       this.#play,
-      this.#sides,
+      this.#item.reference && this.#sides,
       this.#clock,
       checkbox("Loop", (isOn) => this.#player.setLooping(isOn)),
-      checkbox("Match level", (isOn) => this.#matchLevel(isOn)),
+      this.#item.reference && checkbox("Match level", (isOn) => this.#matchLevel(isOn)),
       this.#choosers,
       isStereo(this.#item) && !report && checkbox("Solo", (isOn) => this.#solo(isOn)),
     );
@@ -124,8 +125,9 @@ export class ListeningPanel {
   #keys() {
     const zooming = report ? "" : " Drag across the picture, or press + and −, to zoom.";
     const stereo = isStereo(this.#item) ? " Both channels play, and the chosen one is shown." : "";
+    const switching = this.#item.reference ? " X switches," : "";
     return footnote(
-      `Space plays, X switches, and the arrow keys or a click seek.${zooming}${stereo}`,
+      `Space plays,${switching} and the arrow keys or a click seek.${zooming}${stereo}`,
     );
   }
 
@@ -139,7 +141,7 @@ export class ListeningPanel {
       },
       end_s <= start_s + LONGEST_EXCERPT_S &&
         apiDownload("This window, aligned", `${name}.wav`, [...this.#path, "audio"], asked),
-      apiDownload("The reference file", reference.name, ["audio", reference.sha256]),
+      reference && apiDownload("The reference file", reference.name, ["audio", reference.sha256]),
       apiDownload("The degraded file", degraded.name, ["audio", degraded.sha256]),
     );
   }
@@ -196,7 +198,9 @@ export class ListeningPanel {
     const unless = (selector, action) => !event.target.closest(selector) && action;
     const action = {
       " ": unless("button, summary, [type=checkbox]", () => this.#player.toggle()),
-      x: () => this.#listenTo(this.element.dataset.side === "degraded" ? "reference" : "degraded"),
+      x:
+        this.#item.reference &&
+        (() => this.#listenTo(this.element.dataset.side === "degraded" ? "reference" : "degraded")),
       arrowleft: unless("[type=radio], .table", () => seek(-1)),
       arrowright: unless("[type=radio], .table", () => seek(1)),
       "+": () => this.#zoom(1 / 2),

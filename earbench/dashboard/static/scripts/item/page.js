@@ -37,7 +37,7 @@ export async function itemPage([study, name], signal) {
 }
 
 function obstacleToListening(item, path) {
-  if (!item.reference) return "This item has no audio.";
+  if (!item.degraded) return "This item has no audio.";
   if (item.error) return "This pair could not be analysed.";
   if (!canGet([...path, "spectrograms"], partIn(item))) {
     return "This report holds no audio of this item. The option --audio adds it.";

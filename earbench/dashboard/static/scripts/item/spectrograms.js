@@ -17,8 +17,9 @@ export class Spectrograms {
   #pictures;
   #reference;
   #degraded;
+  #shown;
 
-  constructor(pictures) {
+  constructor(pictures, hasReference) {
     this.#pictures = pictures;
     // The service writes base64 with the URL-safe alphabet.
     const decode = (text) => bytesOf(text.replaceAll("-", "+").replaceAll("_", "/"));
@@ -31,6 +32,7 @@ export class Spectrograms {
       degraded: canvas("Spectrogram of the degraded file"),
       difference: canvas("Degraded less reference"),
     };
+    this.#shown = hasReference ? Object.values(this.canvases) : [this.canvases.degraded];
   }
 
   /** With the degraded signal raised by `boostDb`. Gives the lowest and highest level shown. */
@@ -51,11 +53,11 @@ export class Spectrograms {
     return [low, high];
   }
 
-  /** The three pictures, one below another. */
+  /** The pictures, one below another. */
   toImage() {
     const { columns, rows } = this.#pictures;
-    const image = new OffscreenCanvas(columns, 3 * rows + 2 * GAP_PX);
-    Object.values(this.canvases).forEach((canvas, place) => {
+    const image = new OffscreenCanvas(columns, this.#shown.length * (rows + GAP_PX) - GAP_PX);
+    this.#shown.forEach((canvas, place) => {
       image.getContext("2d").drawImage(canvas, 0, place * (rows + GAP_PX));
     });
     return image.convertToBlob();

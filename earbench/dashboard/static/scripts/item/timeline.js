@@ -13,9 +13,9 @@ export class Timeline {
   #levelKey = h("span");
   #playhead = h("div.playhead");
 
-  constructor(pictures, { phones, onSeek, onSelect }) {
+  constructor(pictures, { hasReference, phones, onSeek, onSelect }) {
     this.pictures = pictures;
-    this.#spectrograms = new Spectrograms(pictures);
+    this.#spectrograms = new Spectrograms(pictures, hasReference);
     const { reference, degraded, difference } = this.#spectrograms.canvases;
     const axis = { top: pictures.rate / 2000, unit: "kHz" };
     const differenceKey = colourKey(
@@ -23,14 +23,19 @@ export class Timeline {
       `lost ${DIFFERENCE_DB} dB`,
       `added ${DIFFERENCE_DB} dB`,
     );
+    const lanes = hasReference
+      ? [
+          lane({ title: "Reference", kind: "reference", key: this.#levelKey, axis }, reference),
+          lane({ title: "Degraded", kind: "degraded", axis }, degraded),
+          lane({ title: "Difference", kind: "difference", key: differenceKey, axis }, difference),
+          distanceLane(pictures),
+          phoneLane(pictures, phones),
+        ]
+      : lane({ title: "Recording", kind: "degraded", key: this.#levelKey, axis }, degraded);
     this.element = h(
       "div.timeline",
       {},
-      lane({ title: "Reference", kind: "reference", key: this.#levelKey, axis }, reference),
-      lane({ title: "Degraded", kind: "degraded", axis }, degraded),
-      lane({ title: "Difference", kind: "difference", key: differenceKey, axis }, difference),
-      distanceLane(pictures),
-      phoneLane(pictures, phones),
+      lanes,
       timeAxis(pictures),
       this.#overlay(onSeek, onSelect),
     );

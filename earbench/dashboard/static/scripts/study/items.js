@@ -33,7 +33,7 @@ export async function items(facets, { selection, search, offset }, searchBox) {
     }),
   ];
   return {
-    about: rows.some((item) => item.reference) && "Open one to hear it and see where it differs.",
+    about: rows.some((item) => item.degraded) && "Open one to hear it and see where it differs.",
     tools,
     body: [
       table({ label: "Scores of each item", columns, rows }),
