@@ -16,6 +16,7 @@ from earbench.app.middleware.observation import Observation
 from earbench.app.middleware.slashes import EscapedSlashes
 from earbench.app.openapi import DESCRIPTION, add_problems_and_roles
 from earbench.app.problems import answer_with_problems
+from earbench.app.static import dashboard_files
 from earbench.service.context import Service
 
 
@@ -36,6 +37,7 @@ def create_app(
     api.state.service = service
     for router in _all_routers() if routers is None else routers:
         api.include_router(router)
+    api.mount("/static/dashboard", dashboard_files)
     answer_with_problems(api)
     add_problems_and_roles(api)
     # The last one added is the first to see a request.

@@ -1,14 +1,21 @@
 """Requests with time-outs and safe retries, and problem documents as exceptions."""
 
 import os
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import httpx2
 from pydantic import BaseModel, ValidationError
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    wait_exponential,
+)
 
 from earbench.documents.base import LARGEST_PAGE, Page, Problem
 from earbench.errors import STATUS_OF, EarbenchError, InputError, UnavailableError
@@ -91,29 +98,23 @@ class Connection:
         """
         repeatable = method in ("GET", "PUT") if repeatable is None else repeatable
         given = {key: value for key, value in (params or {}).items() if value is not None}
-        attempt = 0
-        while True:
-            may_retry, pause = attempt < self._retries, 0.25 * 2**attempt
-            attempt += 1
+        retrying = Retrying(
+            retry=retry_if_exception(partial(self._may_pass, repeatable)),
+            stop=stop_after_attempt(1 + self._retries),
+            wait=_pause_s,
+            reraise=True,
+        )
+
+        def send() -> httpx2.Response:
             request = self._http.build_request(method, path, params=given, **body)
-            try:
-                response = self._http.send(request, stream=stream)
-            except httpx2.TransportError as error:
-                never_sent = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
-                if not (may_retry and (never_sent or repeatable)):
-                    raise UnavailableError(f"No answer from {self._address}: {error}") from error
-            else:
-                if response.is_success:
-                    return response
-                error_raised = self._error_in(response)
-                status = response.status_code
-                is_passing = status in _REFUSED or (repeatable and status in _UNANSWERED)
-                # A missing package will not appear by itself.
-                if not (may_retry and is_passing) or error_raised.code == UnavailableError.code:
-                    raise error_raised
-                if (retry_after := response.headers.get("retry-after", "")).isdecimal():
-                    pause = max(pause, int(retry_after))
-            time.sleep(min(pause, _LONGEST_PAUSE_S))
+            return self._http.send(request, stream=stream).raise_for_status()
+
+        try:
+            return retrying(send)
+        except httpx2.TransportError as error:
+            raise UnavailableError(f"No answer from {self._address}: {error}") from error
+        except httpx2.HTTPStatusError as error:
+            raise self._error_in(error.response) from None
 
     def fetch(self, document: type[M], method: str, path: str, **arguments: Any) -> M:
         return document.model_validate_json(self.request(method, path, **arguments).content)
@@ -130,6 +131,15 @@ class Connection:
     def _address(self) -> str:
         return str(self._http.base_url.copy_with(userinfo=b""))
 
+    def _may_pass(self, repeatable: bool, error: BaseException) -> bool:
+        if isinstance(error, httpx2.HTTPStatusError):
+            statuses = (*_REFUSED, *_UNANSWERED) if repeatable else _REFUSED
+            # A missing package will not appear by itself.
+            is_lasting = self._error_in(error.response).code == UnavailableError.code
+            return error.response.status_code in statuses and not is_lasting
+        never_sent = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
+        return never_sent or (repeatable and isinstance(error, httpx2.TransportError))
+
     def _error_in(self, response: httpx2.Response) -> EarbenchError:
         kind = _ERROR_OF.get(response.status_code, EarbenchError)
         try:
@@ -139,3 +149,11 @@ class Connection:
             status = f"{response.status_code} {response.reason_phrase}"
             return kind(f"{self._address} answered {status}, not as earbench does.", code="http")
         return kind(problem.detail, code=problem.code)
+
+
+def _pause_s(state: RetryCallState) -> float:
+    """It doubles with each try, and is at least what the service asks for."""
+    response = getattr(state.outcome and state.outcome.exception(), "response", None)
+    asked = response.headers.get("retry-after", "") if response else ""
+    doubling = wait_exponential(0.25)(state)
+    return min(max(doubling, int(asked) if asked.isdecimal() else 0), _LONGEST_PAUSE_S)

@@ -49,6 +49,8 @@ class Answers:
         for offset in range(_GROUPS_ON_A_PAGE, min(groups, _MOST_GROUPS), _GROUPS_ON_A_PAGE):
             page = {"by": "condition", "offset": offset, "limit": _GROUPS_ON_A_PAGE}
             self._get([*self._path, "mos"], page, unasked=selection)
+        if measures and facets["conditions"]["distinct"] <= _GROUPS_ON_A_PAGE:
+            analysis("summary", headline="true")
         levels = ("item", "condition")
         for level in levels:
             analysis("intercorrelations", level=level)

@@ -14,7 +14,7 @@ from pathlib import Path
 from string import Template
 
 from earbench.dashboard.answers import Answers, Fetch
-from earbench.dashboard.assets import PLOTLY, load_asset, own_files
+from earbench.dashboard.assets import STATIC, own_files, plotly_file
 
 _TEMPLATE = Path(__file__).with_name("report.html")
 _RELATIVE_IMPORT = re.compile(r'(?<=\bfrom ")\.[^"]+(?=";)')
@@ -46,13 +46,13 @@ def build_report(fetch: Fetch, study: str, contents: Contents) -> str:
     styles = (file for name, file in own_files().items() if name.endswith(".css"))
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         title=html.escape(study),
-        icon=_base64(load_asset("icon.svg").content),
+        icon=_base64((STATIC / "icon.svg").read_bytes()),
         styles="\n".join(file.read_text(encoding="utf-8") for file in styles),
         import_map=import_map,
         import_map_hash=_base64(hashlib.sha256(import_map.encode()).digest()),
         # As base64, no name can be mistaken for markup.
         report=_base64(gzip.compress(json.dumps(report).encode(), compresslevel=6)),
-        plotly=_base64(load_asset(PLOTLY).compressed),
+        plotly=_base64(gzip.compress(plotly_file().read_bytes(), compresslevel=6)),
     )
 
 
@@ -80,7 +80,7 @@ def _modules() -> dict[str, str]:
 def _as_url(name: str) -> str:
     source = _RELATIVE_IMPORT.sub(
         lambda found: posixpath.normpath(posixpath.join(posixpath.dirname(name), found[0])),
-        own_files()[name].read_text(encoding="utf-8"),
+        (STATIC / name).read_text(encoding="utf-8"),
     )
     return f"data:text/javascript;base64,{_base64(source.encode())}"
 

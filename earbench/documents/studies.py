@@ -1,12 +1,14 @@
 """Evaluations, studies and items."""
 
 from datetime import datetime
-from typing import Self
+from typing import Self, get_args
 
 from pydantic import Field, FiniteFloat, model_validator
 
+from earbench.audio.raw import RawEncoding
 from earbench.documents.base import Document, Name, Submission
 from earbench.documents.ratings import Rating
+from earbench.documents.signals import LONGEST_EXCERPT_S
 from earbench.scoring.measure import MeasureDescription
 from earbench.scoring.records import Diagnostics, Failure, Options, Report, Score
 from earbench.stats.scales import Scale, infer_scale
@@ -81,5 +83,17 @@ class Item(Document):
     error: Failure | None = Field(description="Why the pair could not be scored at all.")
 
 
+class ScaleDescription(Document):
+    label: str
+    mean: str = Field(description="What a mean of its votes is called.")
+    bounds: tuple[float, float]
+
+
 class Catalogue(Document):
+    """The measures, and the other terms and limits that a client needs to know."""
+
     measures: list[MeasureDescription]
+    scales: dict[Scale, ScaleDescription] = Field(default={})
+    readings: dict[str, str] = Field(default={}, description="The rule of each `reading`.")
+    raw_encodings: tuple[str, ...] = get_args(RawEncoding)
+    longest_excerpt_s: int = LONGEST_EXCERPT_S

@@ -34,6 +34,15 @@ class Scale(StrEnum):
         return 7.5 if self is Scale.MUSHRA else 0.3
 
     @property
+    def label(self) -> str:
+        return f"P.835 {self.name}" if self in (Scale.OVRL, Scale.SIG, Scale.BAK) else self.name
+
+    @property
+    def mean(self) -> str:
+        """What a mean of its votes is called."""
+        return {Scale.ACR: "MOS", Scale.DCR: "DMOS", Scale.CCR: "CMOS"}.get(self, self.name)
+
+    @property
     def is_overall(self) -> bool:
         return self not in (Scale.SIG, Scale.BAK)
 

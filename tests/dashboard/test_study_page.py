@@ -2,8 +2,10 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
+from earbench import Study
 from earbench.cli.submit import pairs_in_manifest
 from tests.dashboard.helpers import PAPER, address, write_table
+from tests.study.helpers import systems
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -120,3 +122,15 @@ def test_pesq_is_seen_to_mislead_on_neural_codecs_without_a_click(tab, demo, dat
     for card in (misleading, agreeing):
         expect(card).to_be_in_viewport(ratio=1)
     expect(tab.panel("Scores against").locator(".scatterlayer .point")).to_have_count(112)
+
+
+def test_a_study_leads_with_its_systems_and_tests_them(tab, demo):
+    demo.client.save_study(Study.from_frame(systems(old=0, new=0.5).drop(columns="mos"), "systems"))
+    tab.visit(address("studies", "systems"))
+    expect(tab.panel("Summary").get_by_role("img", name="Mean quality")).to_contain_text("new")
+    tab.page.get_by_role("combobox", name="Test against").select_option("old")
+    [change] = [
+        r.change for r in demo.client.summary("systems", against="old").rows[:2] if r.paired
+    ]
+    row = tab.panel("Summary").get_by_role("row", name="quality")
+    expect(row).to_contain_text(f"+{change:.2f}")

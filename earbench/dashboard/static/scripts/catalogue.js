@@ -1,12 +1,22 @@
-// What the service declares about each measure.
+// What the service declares: its measures, rating scales and limits.
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
+import { decimalsFor } from "./format.js";
+
+/** Both are filled before any page is drawn. */
+export const catalogue = {};
+export const SCALES = {};
 
 let measures = null;
 
 export async function loadCatalogue() {
-  measures ??= new Map((await get(["measures"])).measures.map((each) => [each.name, each]));
+  if (measures) return;
+  Object.assign(catalogue, await get(["measures"]));
+  for (const [name, scale] of Object.entries(catalogue.scales)) {
+    SCALES[name] = { ...scale, decimals: decimalsFor(scale.bounds) };
+  }
+  measures = new Map(catalogue.measures.map((each) => [each.name, each]));
 }
 
 /** Undefined for a score from elsewhere. Unlike scores of one measure are named NAME@VERSION. */

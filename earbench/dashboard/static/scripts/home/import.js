@@ -2,6 +2,7 @@
 
 import { addresses } from "../address.js";
 import { post } from "../api.js";
+import { SCALES } from "../catalogue.js";
 import { h } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { field, select } from "../parts/controls.js";
@@ -9,7 +10,6 @@ import { form } from "../parts/form.js";
 import { footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { facts, table } from "../parts/table.js";
-import { SCALES } from "../scales.js";
 import { DropZone } from "./drop-zone.js";
 
 const STORED_VOTES = [

@@ -2,6 +2,7 @@
 
 import { addresses } from "../address.js";
 import { post } from "../api.js";
+import { catalogue } from "../catalogue.js";
 import { h } from "../dom.js";
 import { field, select } from "../parts/controls.js";
 import { form } from "../parts/form.js";
@@ -9,7 +10,6 @@ import { panel } from "../parts/panel.js";
 import { DropZone } from "./drop-zone.js";
 
 const NAMED_AS_REFERENCE = /ref|clean|orig|source/i;
-const RAW_ENCODINGS = ["pcm16", "pcm24", "pcm32", "float32", "float64", "pcm8", "alaw", "ulaw"];
 
 export function scorePanel() {
   const reference = zone("Reference", "reference");
@@ -90,7 +90,7 @@ function rawFormat(prefix, whose, placeholder) {
     "div.stack",
     {},
     field(`Sample rate in Hz${whose}`, h("input", rate)),
-    field(`Encoding${whose}`, choice("encoding", RAW_ENCODINGS)),
+    field(`Encoding${whose}`, choice("encoding", catalogue.raw_encodings)),
     field(`Byte order${whose}`, choice("byte_order", ["little", "big"])),
   );
 }

@@ -1,13 +1,12 @@
 // An item's scores, ratings and diagnostics.
 
-import { inCatalogueOrder, measureNamed } from "../catalogue.js";
+import { SCALES, inCatalogueOrder, measureNamed } from "../catalogue.js";
 import { h } from "../dom.js";
 import { NONE, clock, counted, decimalsFor, fixed, signed } from "../format.js";
 import { empty } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
 import { scoreCell } from "../parts/score.js";
 import { facts, numbers, table } from "../parts/table.js";
-import { SCALES } from "../scales.js";
 import { channelName } from "./parts.js";
 
 const MOST_JUMPS_NAMED = 5;

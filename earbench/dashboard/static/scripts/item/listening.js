@@ -2,6 +2,7 @@
 
 import { choose } from "../address.js";
 import { get } from "../api.js";
+import { catalogue } from "../catalogue.js";
 import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
 import { clock } from "../format.js";
@@ -10,7 +11,6 @@ import { apiDownload, downloadMenu } from "../parts/downloads.js";
 import { failure, footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { diagnosticsOf, isStereo, partChoosers, partIn } from "./parts.js";
-import { LONGEST_EXCERPT_S } from "./phones.js";
 import { Player } from "./player.js";
 import { Timeline } from "./timeline.js";
 
@@ -139,7 +139,7 @@ export class ListeningPanel {
         file: `${name}.png`,
         content: () => this.#timeline.toImage(),
       },
-      end_s <= start_s + LONGEST_EXCERPT_S &&
+      end_s <= start_s + catalogue.longest_excerpt_s &&
         apiDownload("This window, aligned", `${name}.wav`, [...this.#path, "audio"], asked),
       reference && apiDownload("The reference file", reference.name, ["audio", reference.sha256]),
       apiDownload("The degraded file", degraded.name, ["audio", degraded.sha256]),

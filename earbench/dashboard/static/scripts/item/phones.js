@@ -1,19 +1,18 @@
 // The phones recognised in each file, with the degraded file's errors marked.
 
+import { catalogue } from "../catalogue.js";
 import { h } from "../dom.js";
 import { clock, percent } from "../format.js";
 import { empty } from "../parts/notices.js";
 import { Slot } from "../parts/panel.js";
 import { lane } from "./lanes.js";
 
-export const LONGEST_EXCERPT_S = 60;
-
 const ERRORS = { substitution: "substituted", deletion: "deleted", insertion: "inserted" };
 
 export function phoneLane(window, fetchPhones) {
   const phones = (key, content) => lane({ title: "Phones", kind: "phones", key }, content);
-  if (window.end_s > window.start_s + LONGEST_EXCERPT_S) {
-    return phones(null, empty(`Zoom in to ${LONGEST_EXCERPT_S} s or less to see them.`));
+  if (window.end_s > window.start_s + catalogue.longest_excerpt_s) {
+    return phones(null, empty(`Zoom in to ${catalogue.longest_excerpt_s} s or less to see them.`));
   }
   const slot = new Slot();
   slot.show(null, async () => {

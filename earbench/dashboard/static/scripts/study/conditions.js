@@ -2,7 +2,7 @@
 
 import { choose } from "../address.js";
 import { canGet, get } from "../api.js";
-import { inCatalogueOrder, measureLabel } from "../catalogue.js";
+import { SCALES, inCatalogueOrder, measureLabel } from "../catalogue.js";
 import { h } from "../dom.js";
 import { report } from "../embedded.js";
 import { NONE, counted, decimalsFor, fixed, whole } from "../format.js";
@@ -11,7 +11,6 @@ import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { intervalBar } from "../parts/interval.js";
 import { empty, footnote } from "../parts/notices.js";
 import { numbers, table } from "../parts/table.js";
-import { SCALES } from "../scales.js";
 
 const GROUPS_ON_A_PAGE = 100;
 

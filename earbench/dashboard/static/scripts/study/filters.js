@@ -1,10 +1,10 @@
 // The choices on a study's page, which live in its address.
 
 import { choose } from "../address.js";
+import { SCALES } from "../catalogue.js";
 import { h } from "../dom.js";
 import { report } from "../embedded.js";
 import { picker, segmented, select } from "../parts/controls.js";
-import { SCALES } from "../scales.js";
 
 const LEVELS = [
   ["item", "Items"],
@@ -26,6 +26,7 @@ export function choicesIn(query) {
     level: query.get("level") ?? "item",
     mapping: query.get("mapping") ?? "linear",
     measure: query.get("measure"),
+    against: query.get("against"),
     colour: query.get("colour"),
     by: query.get("by") ?? "condition",
     search: query.get("search"),

@@ -1,9 +1,8 @@
 // The answer in brief: the measures to believe in this study, and those not to.
 
-import { measureNamed } from "../catalogue.js";
+import { SCALES, measureNamed } from "../catalogue.js";
 import { h } from "../dom.js";
 import { fixed, whole } from "../format.js";
-import { SCALES } from "../scales.js";
 import { READINGS, judged, measureLink } from "./trust.js";
 
 const MOST_NAMED = 3;
@@ -23,7 +22,8 @@ export function findings({ answer }) {
 
 /** The measures that people believe without checking are those most worth a warning. */
 function renown({ name }) {
-  return Number(/^(pesq|polqa|visqol)/.test(name)) + Number(measureNamed(name)?.mos_scale ?? 0);
+  const measure = measureNamed(name);
+  return measure ? measure.widely_trusted + measure.mos_scale : 0;
 }
 
 function card(tone, title, rows, remark) {

@@ -1,6 +1,6 @@
 import { choose } from "../address.js";
 import { canGet, get } from "../api.js";
-import { inCatalogueOrder, measureLabel } from "../catalogue.js";
+import { SCALES, inCatalogueOrder, measureLabel } from "../catalogue.js";
 import { report } from "../embedded.js";
 import { NONE, counted, decimalsFor, fixed } from "../format.js";
 import { pager } from "../parts/controls.js";
@@ -9,7 +9,6 @@ import { itemLink } from "../parts/links.js";
 import { badge, empty } from "../parts/notices.js";
 import { scoreCell } from "../parts/score.js";
 import { numbers, table } from "../parts/table.js";
-import { SCALES } from "../scales.js";
 
 const ITEMS_ON_A_PAGE = 25;
 

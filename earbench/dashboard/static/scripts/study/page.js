@@ -2,6 +2,7 @@
 
 import { addresses } from "../address.js";
 import { canGet, get } from "../api.js";
+import { SCALES } from "../catalogue.js";
 import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
 import { counted } from "../format.js";
@@ -10,17 +11,18 @@ import { studyHeading } from "../parts/heading.js";
 import { Panel, Slot } from "../parts/panel.js";
 import { lookAgain, progressOf } from "../parts/progress.js";
 import { verdictBanner } from "../parts/verdict.js";
-import { SCALES } from "../scales.js";
 import { conditions } from "./conditions.js";
 import { choicesIn, filterBar } from "./filters.js";
 import { findings } from "./findings.js";
+import { intercorrelations } from "./intercorrelations.js";
 import { items } from "./items.js";
-import { likeness } from "./likeness.js";
 import { ranking } from "./ranking.js";
 import { scatter } from "./scatter.js";
+import { summary } from "./summary.js";
 import { wrongPairs } from "./wrong-pairs.js";
 
 const SHORT_RANKING = 12;
+const MOST_SYSTEMS = 60;
 
 export async function studyPage([name], signal) {
   const element = h("div.stack");
@@ -62,8 +64,9 @@ class StudyView {
   #ranking = new Panel("Agreement with listeners");
   #scatter = new Panel("Scores against listeners");
   #wrongPairs = new Panel("Wrongly ranked conditions");
+  #summary = new Panel("Summary");
   #conditions = new Panel("Conditions");
-  #likeness = new Panel("Measures against each other");
+  #intercorrelations = new Panel("Measures against each other");
   #items = new Panel("Items");
   #search = searchBox("Search items", ["items"]);
   #correlations = { key: null, answer: null };
@@ -80,9 +83,10 @@ class StudyView {
       this.#hasGate && this.#verdict.element,
       this.#filters,
       this.#canCorrelate && [this.#findings.element, this.#agreementColumns()],
+      this.#hasSummary && this.#summary.element,
       this.#conditions.element,
       this.#items.element,
-      facets.measures.length > 1 && this.#likeness.element,
+      facets.measures.length > 1 && this.#intercorrelations.element,
     ];
   }
 
@@ -95,6 +99,10 @@ class StudyView {
 
     if (this.#hasGate) this.#verdict.show(null, () => this.#gateVerdict());
     if (this.#canCorrelate) this.#updateAgreement(choices);
+    if (this.#hasSummary) {
+      const inputs = { where: selection.where, against: choices.against };
+      this.#summary.show(inputs, () => summary(facets, inputs));
+    }
     this.#conditions.show({ selection, by: choices.by, offset: choices.groups }, (inputs) =>
       conditions(facets, inputs),
     );
@@ -102,13 +110,20 @@ class StudyView {
       items(facets, inputs, this.#search),
     );
     if (facets.measures.length > 1) {
-      this.#likeness.show({ ...selection, level }, (inputs) => likeness(facets, inputs));
+      this.#intercorrelations.show({ ...selection, level }, (inputs) =>
+        intercorrelations(facets, inputs),
+      );
     }
   }
 
   /** A report may have been given a baseline for a study that is in no series. */
   get #hasGate() {
     return report ? canGet([...this.#facets.path, "comparison"]) : this.#study.series !== null;
+  }
+
+  get #hasSummary() {
+    const { measures, conditions } = this.#facets;
+    return measures.length > 0 && conditions.distinct <= MOST_SYSTEMS;
   }
 
   get #canCorrelate() {

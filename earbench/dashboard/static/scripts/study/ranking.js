@@ -1,10 +1,10 @@
+import { SCALES } from "../catalogue.js";
 import { h } from "../dom.js";
 import { NONE, counted, fixed, span, whole } from "../format.js";
 import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { intervalBar } from "../parts/interval.js";
 import { badge, footnote } from "../parts/notices.js";
 import { numbers, table } from "../parts/table.js";
-import { SCALES } from "../scales.js";
 import { judged, measureLink } from "./trust.js";
 
 export function ranking({ facets, query, answer, measure }) {
@@ -41,8 +41,8 @@ export function ranking({ facets, query, answer, measure }) {
   };
 }
 
-function reading({ reading, reason }) {
-  return badge(reading.label, reading.tone, reason ?? reading.rule);
+function reading({ reading, reason, rule }) {
+  return badge(reading.label, reading.tone, reason ?? rule);
 }
 
 function bar({ r, interval, reading }) {

@@ -2,7 +2,7 @@
 
 import { addresses, choose } from "../address.js";
 import { get } from "../api.js";
-import { measureNamed, unitAndDirection } from "../catalogue.js";
+import { SCALES, measureNamed, unitAndDirection } from "../catalogue.js";
 import { report } from "../embedded.js";
 import { counted, decimalsFor, fixed, whole } from "../format.js";
 import { CATEGORY_COLOURS, chart, colour, figureDownloads } from "../parts/chart.js";
@@ -11,7 +11,6 @@ import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { hasItemPage } from "../parts/links.js";
 import { empty, footnote } from "../parts/notices.js";
 import { plain, tooltip } from "../parts/plotly.js";
-import { SCALES } from "../scales.js";
 import { filterTo } from "./filters.js";
 
 const MOST_POINTS = 500;

@@ -1,22 +1,14 @@
-// Puts a word on the service's figures for a measure. docs/dashboard.md states these rules.
+// The service's figures and reading for each measure, as the page shows them.
 
 import { addressWith } from "../address.js";
-import { measureLabel } from "../catalogue.js";
+import { catalogue, measureLabel } from "../catalogue.js";
 import { h } from "../dom.js";
 
-const STRONG = 0.7;
-const MISLEADING_SHARE = 1 / 3;
-const ENOUGH_PAIRS = 3;
-
 export const READINGS = {
-  agrees: { label: "Agrees", tone: "good", rule: `r is ${STRONG} or more, and surely above 0.` },
-  partly: { label: "Partly", tone: "accent", rule: `r is surely above 0, but under ${STRONG}.` },
-  unproven: { label: "Unproven", tone: "neutral", rule: "r may be 0, for all that this shows." },
-  misleads: {
-    label: "Misleads",
-    tone: "bad",
-    rule: "It points the wrong way, or misranks a third of the pairs that listeners tell apart.",
-  },
+  agrees: { label: "Agrees", tone: "good" },
+  partly: { label: "Partly", tone: "accent" },
+  unproven: { label: "Unproven", tone: "neutral" },
+  misleads: { label: "Misleads", tone: "bad" },
 };
 
 /** Each measure's agreement, with its correlations turned so that positive is right. */
@@ -31,7 +23,11 @@ export function judged(correlations) {
       interval: agreement.pearson_ci?.map(turn).sort((a, b) => a - b) ?? null,
       rho: turn(agreement.spearman),
     };
-    return { ...row, reading: readingOf(row) };
+    return {
+      ...row,
+      reading: READINGS[agreement.reading],
+      rule: catalogue.readings[agreement.reading],
+    };
   });
 }
 
@@ -39,13 +35,4 @@ export function judged(correlations) {
 export function measureLink({ name, higher_is_better }, place) {
   const attributes = { href: addressWith({ measure: name }), "data-key": `${place} ${name}` };
   return h("a", attributes, measureLabel(name, higher_is_better));
-}
-
-function readingOf({ r, interval, ranking }) {
-  if (r === null) return READINGS.unproven;
-  const misranks =
-    ranking?.told_apart >= ENOUGH_PAIRS && ranking.wrong >= MISLEADING_SHARE * ranking.told_apart;
-  if (misranks || (interval && r <= 0)) return READINGS.misleads;
-  if (!interval || interval[0] <= 0) return READINGS.unproven;
-  return r >= STRONG ? READINGS.agrees : READINGS.partly;
 }

@@ -1,8 +1,8 @@
+import { SCALES } from "../catalogue.js";
 import { counted, decimalsFor, fixed, whole } from "../format.js";
 import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { empty, footnote } from "../parts/notices.js";
 import { numbers, table } from "../parts/table.js";
-import { SCALES } from "../scales.js";
 
 export function wrongPairs({ facets, selection, answer, measure }) {
   const ranking = answer.measures[measure]?.ranking;

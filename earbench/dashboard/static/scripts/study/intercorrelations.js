@@ -12,7 +12,7 @@ const LABELS_PX = 130;
 const WIDEST_CELL_PX = 90;
 const CELL_WITH_FIGURE_PX = 38;
 
-export async function likeness(facets, query) {
+export async function intercorrelations(facets, query) {
   const path = [...facets.path, "intercorrelations"];
   const found = await get(path, query);
   const falling = facets.measures.filter((each) => each.higher_is_better === false);
