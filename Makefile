@@ -18,7 +18,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Kills servers, workers and PostgreSQL under a batch. CONTRIBUTING.md says what it needs.
+# Disturbs workers, files and PostgreSQL under a batch. CONTRIBUTING.md says what it needs.
 soak: $(VENV)/.dev
 	$(BIN)/pytest --capture no tests/soak/*.py
 

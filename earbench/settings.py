@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     max_table_rows: PositiveInt = 2_000_000
     max_json_bytes: PositiveInt = 64 * MEGABYTE
     max_archive_bytes: PositiveInt = 50_000 * MEGABYTE
+    max_memory_bytes: PositiveInt | None = None
     max_queued_items: PositiveInt = 500_000
     max_waiting_posts: PositiveInt = 128
 

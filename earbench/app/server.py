@@ -143,7 +143,7 @@ def private_server(settings: Settings) -> Iterator[tuple[str, str]]:
 def _in_a_thread(settings: Settings) -> Iterator[tuple[str, str]]:
     token = secrets.token_urlsafe(32)
     remove_abandoned()
-    with closing(Service(settings)) as service:
+    with closing(Service(settings, is_private=True)) as service:
         server = _Server(create_app(service, owner_token=token), settings, _BACKLOG)
         listener = _listen("127.0.0.1", 0)
         threading.Thread(target=server.run, args=([listener],), daemon=True).start()

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from earbench.cli.recordings import Channel, RawByteOrder, RawEncoding, RawRate, read_with_warnings
+from earbench.cli.submit import DryRun, pairs_in_manifest, submit_with_progress
 from earbench.errors import InputError
 
 commands = typer.Typer()
@@ -69,12 +70,12 @@ def experiment(
     ] = None,
     series: Annotated[str | None, typer.Option(help="The series that the study joins.")] = None,
     submit: Annotated[bool, typer.Option(help="Score the files, or only write them.")] = True,
+    dry_run: DryRun = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Conditions made at once. Unset: one for each core.")
     ] = None,
 ) -> None:
     """Put a folder of speech through a plan's conditions, and score the result as a study."""
-    from earbench.cli.submit import pairs_in_manifest, submit_with_progress
     from earbench.client import Client
     from earbench.conditions.experiment import Experiment, folder_name
     from earbench.progress import progress
@@ -98,7 +99,10 @@ def experiment(
     if submit:
         with Client() as client:
             pairs = pairs_in_manifest(manifest)
-            submit_with_progress(client, study, pairs, measures=names, series=series)
+            if dry_run:
+                typer.echo(client.preview(study, pairs).describe())
+            else:
+                submit_with_progress(client, study, pairs, measures=names, series=series)
 
 
 @commands.command(rich_help_panel=_PANEL)

@@ -66,8 +66,13 @@ def describe_import(imported: "Imported") -> str:
         lines.append(f"Scale: {', '.join(scale.name for scale in imported.scales)}{how}.")
         if imported.unrated_items:
             lines.append(f"Left out, with no rating: {imported.unrated_items:,} items.")
-    if imported.votes_replaced:
-        lines.append(f"They take the place of {imported.votes_replaced:,} stored votes.")
+    replaced = {
+        "vote": imported.votes_replaced,
+        "rating": imported.ratings_replaced,
+        "score": imported.scores_replaced,
+    }
+    if some := [f"{n:,} stored {what}{'s' * (n > 1)}" for what, n in replaced.items() if n]:
+        lines.append(f"They take the place of {' and '.join(some)}.")
     taken = [f"{header!r} as {role}" for header, role in imported.columns.items() if header != role]
     if taken:
         lines.append(f"Columns: {', '.join(taken)}.")

@@ -26,6 +26,10 @@ commands.add_typer(batch_commands, name="batch", rich_help_panel="Studies")
 
 _MOST_FAILURES_SHOWN = 10
 
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Say what it would replace, but store nothing.")
+]
+
 
 @commands.command(rich_help_panel=START)
 @takes_scoring_options
@@ -54,6 +58,7 @@ def submit(
         list[str] | None, typer.Option(help="HEADER=ROLE, such as clean=reference. Repeatable.")
     ] = None,
     wait: Annotated[bool, typer.Option(help="Wait for the scores.")] = True,
+    dry_run: DryRun = False,
     as_json: AsJson = False,
     options: "Options",
 ) -> None:
@@ -71,6 +76,16 @@ def submit(
     with Client() as client:
         if client.is_local:
             note_missing_measures(measures)
+        if dry_run:
+            if not pairs:
+                raise InputError("A dry run needs files. Adding measures replaces nothing.")
+            replaced = client.preview(study, pairs, options=options)
+            typer.echo(replaced.model_dump_json() if as_json else replaced.describe())
+            if manifest:
+                how = {"scale": scale, "column": column, "dry_run": True}
+                imported = client.import_table(study, manifest, **how)
+                typer.echo(describe_import(imported), err=as_json)
+            return
         with progress("Uploading") as update:
             batch = client.submit(
                 study,
@@ -141,6 +156,8 @@ def submit_with_progress(
 
 
 def _finish(client: "Client", batch: "Batch", *, wait: bool, as_json: bool) -> None:
+    if batch.replaced:
+        typer.echo(f"warning: {batch.replaced.describe()}", err=True)
     if wait:
         with progress("Scoring") as update:
             batch = client.wait(batch, on_progress=lambda b: update(b.total - b.pending, b.total))

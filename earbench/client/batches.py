@@ -8,7 +8,7 @@ from pathlib import Path
 
 from earbench.client.connection import Connection, path_of
 from earbench.documents.base import Page
-from earbench.documents.batches import Batch, Hashes
+from earbench.documents.batches import Batch, Hashes, Replaced
 from earbench.documents.studies import Item
 from earbench.errors import InputError, LimitError, UnavailableError
 from earbench.files import as_text, sha256_of
@@ -28,8 +28,7 @@ OnUpload = Callable[[int, int], None]
 class BatchCalls(Connection):
     def upload(self, files: Collection[Path], on_upload: OnUpload | None = None) -> dict[Path, str]:
         """Send those of the files that the service lacks. Returns every file's hash."""
-        with ThreadPoolExecutor() as threads:
-            hashes = dict(zip(files, threads.map(sha256_of, files), strict=True))
+        hashes = _hashes(files)
         by_hash = {sha256: file for file, sha256 in hashes.items()}
         asked = {"sha256": list(by_hash)}
         missing = self.fetch(Hashes, "POST", "/v1/audio/missing", json=asked, repeatable=True)
@@ -60,23 +59,7 @@ class BatchCalls(Connection):
 
         Calling it again resumes: nothing is uploaded or scored twice.
         """
-        items = None
-        if pairs is not None:
-            files = dict.fromkeys(file for pair in pairs for file in pair.files)
-            hashes = self.upload(files, on_upload)
-            items = [
-                {
-                    "item": pair.item,
-                    "reference": pair.reference and hashes[pair.reference],
-                    "degraded": hashes[pair.degraded],
-                    "reference_name": pair.reference and as_text(pair.reference.name),
-                    "degraded_name": as_text(pair.degraded.name),
-                    "condition": pair.condition,
-                    "transcript": pair.transcript,
-                    "tags": dict(pair.tags),
-                }
-                for pair in pairs
-            ]
+        items = None if pairs is None else _items(pairs, self.upload(_files(pairs), on_upload))
         body = {
             "items": items,
             "measures": measures,
@@ -87,6 +70,17 @@ class BatchCalls(Connection):
         }
         path = path_of("studies", study, "batches")
         return self.fetch(Batch, "POST", path, json=body, repeatable=True)
+
+    def preview(
+        self, study: str, pairs: Sequence[LocalPair], *, options: Options | None = None
+    ) -> Replaced:
+        """What submitting these pairs would replace. Nothing is uploaded or stored."""
+        body = {
+            "items": _items(pairs, _hashes(_files(pairs))),
+            "options": options.model_dump(mode="json", exclude_defaults=True) if options else {},
+        }
+        path = path_of("studies", study, "batches", "preview")
+        return self.fetch(Replaced, "POST", path, json=body, repeatable=True)
 
     def batch(self, batch_id: str) -> Batch:
         return self.fetch(Batch, "GET", path_of("batches", batch_id))
@@ -140,6 +134,31 @@ class BatchCalls(Connection):
                     raise LimitError(f"{group[0]}: {error}") from None
         # The service, or a proxy before it, takes less at once than is usual.
         return [sha256 for file in group for sha256 in self._send([file])]
+
+
+def _files(pairs: Sequence[LocalPair]) -> Collection[Path]:
+    return dict.fromkeys(file for pair in pairs for file in pair.files)
+
+
+def _hashes(files: Collection[Path]) -> dict[Path, str]:
+    with ThreadPoolExecutor() as threads:
+        return dict(zip(files, threads.map(sha256_of, files), strict=True))
+
+
+def _items(pairs: Sequence[LocalPair], hashes: dict[Path, str]) -> list[dict[str, object]]:
+    return [
+        {
+            "item": pair.item,
+            "reference": pair.reference and hashes[pair.reference],
+            "degraded": hashes[pair.degraded],
+            "reference_name": pair.reference and as_text(pair.reference.name),
+            "degraded_name": as_text(pair.degraded.name),
+            "condition": pair.condition,
+            "transcript": pair.transcript,
+            "tags": dict(pair.tags),
+        }
+        for pair in pairs
+    ]
 
 
 def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:

@@ -152,8 +152,14 @@ def load_job(session: Session, job_id: str) -> Job | None:
 
 
 def unfinished_jobs(session: Session, job_ids: Sequence[str]) -> list[str]:
-    with_tasks = session.scalars(select(Task.job).where(Task.job.in_(job_ids)).distinct())
-    return [job_id for job_id in with_tasks if job_id]
+    with_tasks = select(Task.job).where(Task.job.in_(job_ids)).distinct()
+    return [job_id for job_id in session.scalars(with_tasks) if job_id]
+
+
+def pending_jobs(session: Session, batch_id: str, most: int) -> list[str]:
+    jobs = select(Task.job).filter_by(batch_id=batch_id, state="pending").group_by(Task.job)
+    in_order = jobs.order_by(func.min(Task.item_id)).limit(most)
+    return [job_id for job_id in session.scalars(in_order) if job_id]
 
 
 def lock_job(session: Session, job: Job) -> tuple[StudyRow, Sequence[Task]]:

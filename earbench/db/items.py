@@ -8,7 +8,19 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Select, Text, cast, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Row,
+    Select,
+    Text,
+    cast,
+    delete,
+    false,
+    func,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.orm import Session
 
 from earbench.db.database import any_contains, in_lists, upsert
@@ -52,7 +64,7 @@ def lacks_a_reference(session: Session, study_name: str) -> bool:
     return session.scalar(alone.limit(1)) is not None
 
 
-def pair_of(item: Item) -> PairInput | None:
+def pair_of(item: Item | Row[*tuple[Any, ...]]) -> PairInput | None:
     if item.degraded is None:
         return None
     return PairInput(
@@ -86,7 +98,7 @@ def put_items(session: Session, study: StudyRow, updates: Sequence[ItemUpdate]) 
         item.tags = {**item.tags, **entry.tags}
         if entry.pair is not None:
             if (old_pair := pair_of(item)) and old_pair != entry.pair:
-                outdated[_measures_changed(old_pair, entry.pair)].append(item.id)
+                outdated[measures_changed(old_pair, entry.pair)].append(item.id)
             for column, value in _pair_columns(entry.pair).items():
                 setattr(item, column, value)
     for measures, item_ids in outdated.items():
@@ -193,7 +205,7 @@ def _is_computed_in(session: Session, study: StudyRow, measure: str) -> bool:
     return session.scalar(computed.limit(1)) is not None
 
 
-def _measures_changed(old: PairInput, new: PairInput) -> tuple[str, ...] | None:
+def measures_changed(old: PairInput, new: PairInput) -> tuple[str, ...] | None:
     """The measures whose scores do not carry over. None stands for all, and the diagnostics."""
     if old.cache_id != new.cache_id:
         return None
@@ -203,18 +215,23 @@ def _measures_changed(old: PairInput, new: PairInput) -> tuple[str, ...] | None:
     return tuple(name for name, m in measures if m.digest(before) != m.digest(new.options))
 
 
+def outdated_scores(item_ids: Sequence[int], measures: Sequence[str] | None) -> ColumnElement[bool]:
+    """The items' scores of the measures that changed, and of predictors, which may use them."""
+    computed = ItemScore.item_id.in_(item_ids) & (ItemScore.origin == "computed")
+    if measures is None:
+        return computed
+    is_predicted = ItemScore.measure.startswith(PREDICTOR_PREFIX) if measures else false()
+    return computed & (ItemScore.measure.in_(measures) | is_predicted)
+
+
 def _forget_results(
     session: Session, item_ids: Sequence[int], measures: Sequence[str] | None
 ) -> None:
     for ids in in_lists(item_ids):
-        scores = delete(ItemScore).where(ItemScore.item_id.in_(ids), ItemScore.origin == "computed")
+        session.execute(delete(ItemScore).where(outdated_scores(ids, measures)))
         if measures is None:
-            session.execute(scores)
             untried = {"diagnostics": None, "warnings": None, "error": None}
             session.execute(update(Item).where(Item.id.in_(ids)).values(untried))
-        elif measures:
-            is_predicted = ItemScore.measure.startswith(PREDICTOR_PREFIX)
-            session.execute(scores.where(ItemScore.measure.in_(measures) | is_predicted))
         # Earlier batches scored, or are now scoring, a pair that the item no longer has.
         session.execute(
             update(Task).where(Task.item_id.in_(ids)).values(state="cancelled", job=None)

@@ -39,7 +39,8 @@ class StoredVotes:
 
 
 def read_votes(session: Session, study: StudyRow) -> StoredVotes:
-    return _read(session, [_COLUMNS.join(Item).where(Item.study_id == study.id)])
+    of_study = _COLUMNS.join(Item).where(Item.study_id == study.id)
+    return _read(session, [of_study.order_by(Item.id, Vote.id)])
 
 
 def add_votes(session: Session, study: StudyRow, new: Votes, existing: Existing) -> tuple[int, int]:

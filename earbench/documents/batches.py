@@ -55,6 +55,23 @@ class BatchRequest(StudyLabels):
     options: Options = Options()
 
 
+class Replaced(Document):
+    """What a submission takes from the study."""
+
+    items: int = Field(description="Stored items that get other audio or options.")
+    scores: int = Field(description="Their scores that no longer hold, and are dropped.")
+    rated_items: int = Field(description="Those that keep listeners' ratings of their old audio.")
+
+    def describe(self) -> str:
+        text = (
+            f"This replaces {self.scores:,} stored score{'s' * (self.scores != 1)}, "
+            f"as other audio or options come for {self.items:,} of the study's items."
+        )
+        if self.rated_items:
+            text += f" Listeners' ratings of the old audio stay on {self.rated_items:,} of them."
+        return text
+
+
 class Batch(Document):
     id: str
     study: str
@@ -68,3 +85,6 @@ class Batch(Document):
         description="Unreadable pairs, and those where a measure crashed, hung or was unavailable."
     )
     cancelled: int
+    replaced: Replaced | None = Field(
+        default=None, description="In the answer to a submission that replaces stored pairs."
+    )

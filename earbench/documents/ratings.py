@@ -48,6 +48,8 @@ class Imported(Document):
     ratings: int = Field(description="Mean ratings that were stored as given.")
     votes: int = Field(description="Votes that were stored.")
     votes_replaced: int
+    ratings_replaced: int = Field(description="Stored mean ratings that get another value.")
+    scores_replaced: int = Field(description="Stored imported scores that get another value.")
     scores: dict[str, int]
     notes: list[str]
 

@@ -6,9 +6,13 @@ import signal
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Literal
+
+from earbench.execution.memory import allowed_bytes
 
 Reply = tuple[Literal["progress", "result", "error"], Any]
 
@@ -19,6 +23,9 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     if hasattr(os, "nice"):
         os.nice(10)  # The server answers promptly with every core scoring.
+    # If memory runs out all the same, Linux kills a child and not the server.
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
 
     def reply(kind: str, payload: object) -> None:
         replies.write(pickle.dumps((kind, payload)))
@@ -27,7 +34,8 @@ def serve() -> None:
     calls: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()
     while True:
-        function, arguments, emits = pickle.loads(calls.get())
+        function, arguments, emits, allowed = pickle.loads(calls.get())
+        allowed_bytes.set(allowed)
         if emits:
             function = partial(function, emit=partial(reply, "progress"))
         try:

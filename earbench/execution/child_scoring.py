@@ -52,6 +52,7 @@ def score_in_child(
     reader: PairReader, measures: list[str] | None, *, emit: Callable[[Progress], None]
 ) -> tuple[Diagnostics, list[str]]:
     """Emit each score as it comes, so that a crash loses only the one being computed."""
+    reader.claim_memory()
     reference = _read_reference(reader) if reader.pair.reference else None
     degraded, options = reader.read("degraded"), reader.pair.options
     rate = reference.rate if reference else None

@@ -113,6 +113,7 @@ def recognise_phones(reader: PairReader, channel: int | None, play: int) -> Phon
 
 
 def _read_parts(reader: PairReader) -> Parts:
+    reader.claim_memory()
     return Parts(Pair(reader.read_reference(), reader.read("degraded"), reader.pair.options))
 
 

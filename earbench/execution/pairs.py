@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 
 from numpy.typing import NDArray
 
-from earbench.audio.decode import Limits, Recording
+from earbench.audio.decode import AudioInfo, Limits, Recording, probe
+from earbench.execution.memory import MemoryNeededError, allowed_bytes, memory_for
 from earbench.scoring.api import load_audio
 from earbench.scoring.records import (
     ENVIRONMENT_FAILURES,
@@ -47,6 +48,13 @@ class PairInput:
             return {"degraded": self.degraded}
         return {"reference": self.reference, "degraded": self.degraded}
 
+    @property
+    def names(self) -> str:
+        return " and ".join(map(self.name_of, self.hashes))
+
+    def name_of(self, side: Side) -> str:
+        return self.reference_name if side == "reference" else self.degraded_name
+
     @cached_property
     def cache_id(self) -> str:
         key = f"{self.reference} {self.degraded} {pair_digest(self.options)}"
@@ -65,13 +73,27 @@ class PairReader:
     def of(cls, pair: PairInput, locate: Locate, limits: Limits) -> Self:
         return cls(pair, {side: locate(sha256) for side, sha256 in pair.hashes.items()}, limits)
 
+    def claim_memory(self) -> None:
+        """Call it before reading. Raises `MemoryNeededError` if the pair has to wait for memory."""
+        needed = memory_for([self._probe(side) for side in self.audio])
+        if needed > allowed_bytes.get():
+            raise MemoryNeededError(needed, self.pair.names)
+
+    def _probe(self, side: Side) -> AudioInfo:
+        found = self.audio[side]
+        if isinstance(found, Array):
+            frames = max(found.samples.shape, default=0)
+            return AudioInfo(found.rate, frames, found.samples.size // max(frames, 1))
+        raw = self.pair.options.raw_format_of(side)
+        return probe(found, name=self.pair.name_of(side), raw=raw, limits=self.limits)
+
     def read_reference(self) -> Recording | None:
         return self.read("reference") if self.pair.reference else None
 
     def read(self, side: Side) -> Recording:
         found = self.audio[side]
         audio, rate = found if isinstance(found, Array) else (found, None)
-        name = self.pair.reference_name if side == "reference" else self.pair.degraded_name
+        name = self.pair.name_of(side)
         return load_audio(audio, side, self.pair.options, rate=rate, name=name, limits=self.limits)
 
 

@@ -1,4 +1,4 @@
-"""Lends child processes, to single requests before batches."""
+"""Lends child processes, to single requests before batches, and memory for long recordings."""
 
 import heapq
 import itertools
@@ -8,12 +8,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from earbench.errors import BusyError, UnavailableError
+from earbench.errors import BusyError, LimitError, UnavailableError
+from earbench.execution.memory import USUAL_BYTES, MemoryNeededError, machine_memory
 from earbench.execution.process import ChildProcess
 
 T = TypeVar("T")
 
 _URGENT, _BATCH = 0, 1
+# The rest of the memory is for the server, the system and short recordings.
+_SHARE_FOR_LONG_RECORDINGS = 0.6
 
 
 @dataclass(eq=False)
@@ -24,13 +27,18 @@ class _Slot:
 class Pool:
     """Children start when first needed, and again after a crash."""
 
-    def __init__(self, size: int, *, timeout_s: float, most_waiting: int) -> None:
+    def __init__(
+        self, size: int, *, timeout_s: float, most_waiting: int, memory_bytes: int | None = None
+    ) -> None:
         self.timeout_s = timeout_s
         self.is_closed = False
         self._most_waiting = most_waiting
         self._slots = [_Slot() for _ in range(size)]
         self._idle = list(self._slots)
         self._waiting: list[tuple[int, int]] = []
+        self._memory_bytes = memory_bytes or machine_memory()
+        self._lent_bytes = 0
+        self._waiting_for_memory: list[tuple[int, int]] = []
         self._tickets = itertools.count()
         self._changed = threading.Condition()
 
@@ -41,11 +49,16 @@ class Pool:
             yield lease
         finally:
             lease.release()
+            lease.release_memory()
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
         """Run a module-level function in a child, ahead of batch work."""
         with self.lease(urgent=True) as lease:
-            return lease.child().call(function, *arguments)
+            while True:
+                try:
+                    return lease.child().call(function, *arguments)
+                except MemoryNeededError as need:
+                    lease.wait_for_memory(need)
 
     @property
     def urgent_waiting(self) -> int:
@@ -83,6 +96,30 @@ class Pool:
             self._idle.append(slot)
             self._changed.notify_all()
 
+    def _lend_memory(self, place: tuple[int, int], size: int) -> None:
+        """In turn. A pair that needs more than the whole share runs alone."""
+        share = self._memory_bytes * _SHARE_FOR_LONG_RECORDINGS
+        with self._changed:
+            waiting = self._waiting_for_memory
+            if place[0] == _URGENT and len(waiting) >= self._most_waiting:
+                raise BusyError(f"{len(waiting)} long recordings are waiting for memory.")
+
+            def is_its_turn() -> bool:
+                fits = not self._lent_bytes or self._lent_bytes + size <= share
+                return self.is_closed or (waiting[0] == place and fits)
+
+            heapq.heappush(waiting, place)
+            self._changed.wait_for(is_its_turn)
+            self.raise_if_closed()
+            heapq.heappop(waiting)
+            self._lent_bytes += size
+            self._changed.notify_all()
+
+    def _return_memory(self, size: int) -> None:
+        with self._changed:
+            self._lent_bytes -= size
+            self._changed.notify_all()
+
     def _revive(self, slot: _Slot) -> ChildProcess:
         with self._changed:
             self.raise_if_closed()
@@ -101,12 +138,32 @@ class Lease:
         self.pool = pool
         self._place = place
         self._slot: _Slot | None = None
+        self._memory_bytes = 0
 
     def child(self) -> ChildProcess:
         if self._place[0] == _BATCH and self.pool.urgent_waiting:
             self.release()
         self._slot = self._slot or self.pool._take(self._place)
-        return self.pool._revive(self._slot)
+        child = self.pool._revive(self._slot)
+        child.allowed_bytes = max(self._memory_bytes, USUAL_BYTES)
+        return child
+
+    def wait_for_memory(self, need: MemoryNeededError) -> None:
+        """The child is given back meanwhile, so that short recordings go ahead."""
+        if need.needed_bytes > self.pool._memory_bytes:
+            raise LimitError(
+                f"Scoring {need.names} needs about {need.needed_bytes / 1e9:.1f} GB of memory, "
+                f"and there are {self.pool._memory_bytes / 1e9:.1f} GB. Cut the audio into pieces."
+            )
+        self.release()
+        self.release_memory()
+        self.pool._lend_memory(self._place, need.needed_bytes)
+        self._memory_bytes = need.needed_bytes
+
+    def release_memory(self) -> None:
+        if self._memory_bytes:
+            self.pool._return_memory(self._memory_bytes)
+            self._memory_bytes = 0
 
     def release(self) -> None:
         if self._slot:

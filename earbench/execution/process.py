@@ -19,7 +19,9 @@ T = TypeVar("T")
 # Not multiprocessing, whose children would import and run the caller's own script again.
 _COMMAND = [sys.executable, "-P", "-c", "from earbench.execution.child import serve; serve()"]
 # There is a child for each core, so threads inside one would only compete.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+)
 # glibc would hand each pair's arrays back to the kernel, and fault them in again for the next.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 
@@ -31,6 +33,7 @@ class ChildLostError(UnavailableError):
 class ChildProcess:
     def __init__(self, timeout_s: float) -> None:
         self.timeout_s = timeout_s
+        self.allowed_bytes = 0
         self._process = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,
@@ -62,7 +65,7 @@ class ChildProcess:
         self._on_progress, self._heard_at = on_progress, time.monotonic()
         # A dead child is noticed below, when its replies end.
         with suppress(BrokenPipeError):
-            call = pickle.dumps((function, arguments, on_progress is not None))
+            call = pickle.dumps((function, arguments, on_progress is not None, self.allowed_bytes))
             self._requests.write(pickle.dumps(call))
             self._requests.flush()
         kind, payload = self._answer()

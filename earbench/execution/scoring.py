@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable
 
 from earbench.audio.decode import Limits
-from earbench.errors import EarbenchError, InputError, NotFoundError
+from earbench.errors import EarbenchError, InputError, LimitError, NotFoundError
 from earbench.execution.child_scoring import Finished, Planned, Progress, Started, score_in_child
+from earbench.execution.memory import MemoryNeededError
 from earbench.execution.pairs import Known, Locate, PairInput, PairReader, PairScores
 from earbench.execution.pool import Lease, Pool
 from earbench.execution.process import ChildLostError, ChildProcess
@@ -48,7 +49,9 @@ def score_pairs(
                 continue
             # The caller of an urgent request is waiting, and can ask again.
             scoring = _Scoring(reader, measures, known, 1 if urgent else _TRIES, on_score)
-            yield scoring.run(lease)
+            result = scoring.run(lease)
+            lease.release_memory()
+            yield result
 
 
 class _Scoring:
@@ -76,10 +79,7 @@ class _Scoring:
         self._started_at = 0.0
 
     def run(self, lease: Lease) -> PairScores | EarbenchError:
-        pair = self._reader.pair
-        names = pair.degraded_name
-        if pair.reference:
-            names = f"{pair.reference_name} and {names}"
+        names = self._reader.pair.names
         losses: Counter[str | None] = Counter()
         while True:
             self._child, self._running = lease.child(), None
@@ -90,6 +90,11 @@ class _Scoring:
                 diagnostics, warnings = self._child.call(
                     score_in_child, self._reader, left, on_progress=self._update
                 )
+            except MemoryNeededError as need:
+                try:
+                    lease.wait_for_memory(need)
+                except LimitError as too_large:
+                    return too_large
             except ChildLostError as lost:
                 lease.pool.raise_if_closed()
                 losses[self._running] += 1

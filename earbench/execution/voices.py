@@ -14,6 +14,7 @@ def model_voices(
     voices: list[Voice | None] = []
     for reader in readers:
         try:
+            reader.claim_memory()
             recording = reader.read(side)
         except InputError:
             voices.append(None)

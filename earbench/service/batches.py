@@ -12,9 +12,10 @@ from earbench.db.batches import find_batch, note_submission, open_batch, queue_d
 from earbench.db.items import ItemUpdate, items_of, lacks_a_reference, pair_of, put_items
 from earbench.db.models.batches import Batch
 from earbench.db.models.studies import StudyRow
+from earbench.db.replacements import count_replaced_pairs
 from earbench.db.series import label_study
 from earbench.db.studies import study_for_writing
-from earbench.documents.batches import BatchItem, BatchRequest
+from earbench.documents.batches import BatchItem, BatchRequest, Replaced
 from earbench.errors import BusyError, InputError
 from earbench.execution.pairs import PairInput
 from earbench.scoring.catalogue import catalogue
@@ -24,8 +25,13 @@ from earbench.service.jobs.routing import measures_to_route
 from earbench.service.measures import plan_request
 
 
-def submit_batch(service: Service, study_name: str, request: BatchRequest) -> str:
-    """Returns the batch's id. The same request again finds that batch, and retries its failures."""
+def submit_batch(
+    service: Service, study_name: str, request: BatchRequest
+) -> tuple[str, Replaced | None]:
+    """Returns the batch's id, and what it replaced if anything.
+
+    The same request again finds that batch, and retries its failures.
+    """
     plan = plan_request(service.database, request.measures)
     if request.items:
         has_references = request.items[0].reference is not None
@@ -37,6 +43,7 @@ def submit_batch(service: Service, study_name: str, request: BatchRequest) -> st
         label_study(
             session, study, series=request.series, commit=request.commit, branch=request.branch
         )
+        replaced = count_replaced(session, study_name, request)
         if request.items is None:
             pairs = _stored_pairs(session, study, request.options)
         else:
@@ -46,8 +53,13 @@ def submit_batch(service: Service, study_name: str, request: BatchRequest) -> st
         if request.items is not None:
             note_submission(session, batch)
         _start(service, session, batch, queue)
-    service.jobs.wake()
-    return batch.id
+    service.jobs.attend_to(batch.id)
+    return batch.id, replaced if replaced.scores or replaced.rated_items else None
+
+
+def count_replaced(session: Session, study_name: str, request: BatchRequest) -> Replaced:
+    pairs = _pairs_by_name(request.items or [], request.options)
+    return Replaced.model_validate(count_replaced_pairs(session, study_name, pairs))
 
 
 def retry_batch(service: Service, batch_id: str) -> None:
@@ -59,7 +71,7 @@ def retry_batch(service: Service, batch_id: str) -> None:
     with service.database.writing() as session:
         study_for_writing(session, study.name)
         _start(service, session, batch, queue)
-    service.jobs.wake()
+    service.jobs.attend_to(batch_id)
 
 
 def _has_references(service: Service, study_name: str) -> bool:
@@ -88,24 +100,29 @@ def _new_pairs(
         raise InputError(f"Item {lacking[0]!r} has no reference, though others in its batch do.")
     hashes = {sha256 for item in items for sha256 in (item.reference, item.degraded) if sha256}
     stored = hold_audio(session, hashes)
-    pairs = {}
     for item in items:
         for sha256 in {item.reference, item.degraded}.difference(stored, [None]):
             raise InputError(
                 f"Item {item.item!r} needs audio {sha256}, which has not been uploaded.",
                 code="missing_audio",
             )
-        transcript = item.transcript or options.transcript
-        pairs[item.item] = PairInput(
-            item.reference,
-            item.degraded,
-            options.model_copy(update={"transcript": transcript}),
-            item.reference_name or "the reference",
-            item.degraded_name or "the degraded file",
-        )
+    pairs = _pairs_by_name(items, options)
     updates = [ItemUpdate(item.item, item.condition, item.tags, pairs[item.item]) for item in items]
     ids = put_items(session, study, updates)
     return {ids[name]: pair for name, pair in pairs.items()}
+
+
+def _pairs_by_name(items: list[BatchItem], options: Options) -> dict[str, PairInput]:
+    return {
+        item.item: PairInput(
+            item.reference,
+            item.degraded,
+            options.model_copy(update={"transcript": item.transcript or options.transcript}),
+            item.reference_name or "the reference",
+            item.degraded_name or "the degraded file",
+        )
+        for item in items
+    }
 
 
 def _stored_pairs(session: Session, study: StudyRow, options: Options) -> dict[int, PairInput]:

@@ -22,7 +22,7 @@ _LONGEST_WORK_S = 3600
 
 
 class Service:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, is_private: bool = False) -> None:
         self.settings = settings
         self.database = Database(settings.database())
         migrate(self.database)
@@ -30,12 +30,17 @@ class Service:
         self.metrics = Metrics()
         self.limits = Limits(settings.max_audio_bytes, settings.max_audio_seconds)
         size, waiting = settings.processes, settings.max_waiting_posts
-        self.pool = Pool(size, timeout_s=settings.measure_timeout_s, most_waiting=waiting)
+        self.pool = Pool(
+            size,
+            timeout_s=settings.measure_timeout_s,
+            most_waiting=waiting,
+            memory_bytes=settings.max_memory_bytes,
+        )
         # Apart from the scoring processes, so that neither kind of work waits for the other.
         self._study_pool = Pool(size, timeout_s=_LONGEST_WORK_S, most_waiting=waiting)
         self.scorer = Scorer(self.database, self.pool, self.limits, self.metrics)
         runner = JobRunner(self.database, self.store, self.scorer)
-        self.jobs = JobQueue(settings, self.database, runner)
+        self.jobs = JobQueue(settings, self.database, runner, is_private=is_private)
 
     def run(self, work: Callable[..., T], *arguments: object, is_large: bool) -> T:
         """`work(database, *arguments)`, in a child process if it would hold up other requests."""

@@ -80,6 +80,8 @@ def _import(
         ratings=stored.ratings,
         votes=stored.votes,
         votes_replaced=stored.votes_removed,
+        ratings_replaced=stored.ratings_replaced,
+        scores_replaced=stored.scores_replaced,
         scores={name: np.count_nonzero(~np.isnan(each)) for name, each in table.scores.items()},
         notes=[*table.notes, *_notes(table, stored), *unknown_direction_note(unknown)],
     )

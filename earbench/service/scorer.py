@@ -1,14 +1,14 @@
 """Scores pairs for a post or a job: from the cache where it can, and with predictors on top."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from earbench.audio.decode import Limits
 from earbench.db.cached_scores import recall
 from earbench.db.database import Database
-from earbench.errors import EarbenchError
+from earbench.errors import EarbenchError, UnavailableError
 from earbench.execution.pairs import Locate, PairInput, PairScores
 from earbench.execution.pool import Pool
 from earbench.execution.scoring import score_pairs
@@ -53,10 +53,21 @@ class Scorer:
         )
         scored = Scored()
         with closing(results):
-            for (pair, known), result in zip(work, results, strict=False):
+            for (pair, known), result in zip(work, _until_closed(results, until), strict=False):
                 if isinstance(result, PairScores):
                     if known is None or known.missing:
                         scored.computed.append((pair, result))
                     result = replace(result, scores=plan.complete(result.scores))
                 scored.results.append(result)
         return scored
+
+
+def _until_closed(
+    results: Iterator[PairScores | EarbenchError], stopping: threading.Event | None
+) -> Iterator[PairScores | EarbenchError]:
+    """A shutdown costs the pair in hand, and not those before it."""
+    try:
+        yield from results
+    except UnavailableError:
+        if not (stopping and stopping.is_set()):
+            raise

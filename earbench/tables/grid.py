@@ -18,14 +18,13 @@ import numpy as np
 from earbench.errors import InputError, LimitError
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.tables.json_lines import is_json, read_objects
+from earbench.tables.quoting import quote_cell, unquote_cell
 from earbench.tables.workbook import cell_text, read_sheets
 
 HEADER_SEARCH_ROWS = 50
 # Few enough that a chunk's rows are freed before the garbage collector looks at them twice.
 CHUNK_ROWS = 256
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
-# The apostrophe with which an export keeps a spreadsheet from running a name as a formula.
-FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 Row = Sequence[str]
@@ -116,11 +115,13 @@ def _json_grid(text: str, name: str, limits: TableLimits) -> Grid:
         max_columns=limits.max_columns,
         max_cells=limits.max_cells,
     )
-    return _grid(name, list(columns), list(map(Labels.of, columns.values())), first_row=1)
+    # JSON has quotes of its own, so its text is taken exactly.
+    exact = [Labels.of(column).rename(quote_cell) for column in columns.values()]
+    return _grid(name, list(columns), exact, first_row=1)
 
 
 def _grid(name: str, headers: list[str], columns: list[Labels], first_row: int) -> Grid:
-    columns = [column.rename(_clean) for column in columns]
+    columns = [column.rename(unquote_cell) for column in columns]
     filled = np.flatnonzero(~np.logical_and.reduce([column.equals("") for column in columns]))
     if not len(filled):
         raise InputError(f"{name} has a header but no rows")
@@ -213,11 +214,6 @@ def _fit(row: Row, width: int, name: str, number: int) -> Row:
             "Quote any cell that holds the delimiter, such as a decimal comma"
         )
     return [*row[:width], *[""] * (width - len(row))]
-
-
-def _clean(cell: str) -> str:
-    cell = cell.strip().replace("\N{NO-BREAK SPACE}", " ")
-    return FORMULA_GUARD.sub("", cell) if cell.startswith("'") else cell
 
 
 def parse_number(text: str) -> float | None:

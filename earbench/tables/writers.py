@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from earbench.tables.quoting import quote_cell
+
 ROWS_PER_PIECE = 5_000
-FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
-PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]|~$!#]|(?<![^\W_])_|_(?![^\W_])")
 # Where forges would see a mention, a reference or a link. A word joiner goes after it.
 MARKDOWN_LINK = re.compile(r"[@#!]|:(?=//)|www(?=\.)", re.IGNORECASE)
@@ -62,7 +62,7 @@ class ResultTable:
 
 
 def csv_pieces(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """A name that a spreadsheet would run as a formula gets an apostrophe; the reader drops it."""
+    """Text is quoted so that a spreadsheet runs no formula, and an import gives it back."""
     remaining = iter(rows)
     piece: Sequence[Sequence[object]] = [headers]
     while piece:
@@ -130,9 +130,7 @@ def to_html(table: ResultTable) -> str:
 
 
 def _as_text_cell(cell: object) -> object:
-    if isinstance(cell, str) and cell.startswith(FORMULA_START):
-        return cell if PLAIN_NUMBER.fullmatch(cell) else f"'{cell}"
-    return cell
+    return quote_cell(cell) if isinstance(cell, str) else cell
 
 
 def _flatten(row: Row) -> Iterator[tuple[str, object]]:

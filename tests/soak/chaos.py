@@ -1,21 +1,26 @@
-"""Batches under repeated kills of their workers, and a restart of the database."""
+"""Batches under kills and freezes of their workers, damaged files and a restart of the database."""
 
 import os
 import random
 import shlex
 import subprocess
+import time
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import soundfile
 
 from earbench.client import Client
 from tests.servers import eventually, fresh_store
+from tests.stored.damage import DAMAGES, damage
 
 PAIRS = 2000
 KILLS = 10
+DAMAGED = 30
 MEASURES = ["lsd", "stoi", "seg_snr", "phone_accuracy"]
 
 
@@ -33,6 +38,28 @@ def pairs(noisy_pairs, tmp_path):
     return made
 
 
+def freeze_until_taken_over(worker, variables):
+    """Stops it within a write, and lets it run on once its jobs are another's."""
+    import psycopg
+
+    assert worker.url
+    process = psutil.Process(worker.process.pid)
+    url = variables["EARBENCH_DATABASE_URL"].replace("+psycopg", "")
+    with psycopg.connect(url, autocommit=True) as database:
+        workers = "SELECT count(*) FROM workers"
+        eventually(lambda: database.execute(workers).fetchone() == (3,))
+        # It queues for the study's lock, and is given it when it can no longer let go.
+        with database.transaction():
+            database.execute("SELECT 1 FROM studies FOR UPDATE")
+            time.sleep(5)
+            process.suspend()
+        eventually(lambda: database.execute(workers).fetchone() == (2,))
+        database.execute("SET lock_timeout = '30s'")
+        database.execute("SELECT 1 FROM studies FOR UPDATE")
+    process.resume()
+    time.sleep(3)
+
+
 def test_no_pair_is_lost_doubled_or_changed(start_server, pairs, tmp_path):
     restart_postgres = os.environ.get("EARBENCH_TEST_POSTGRES_RESTART")
     if not restart_postgres:
@@ -48,17 +75,28 @@ def test_no_pair_is_lost_doubled_or_changed(start_server, pairs, tmp_path):
     victims = random.Random(0)
     with Client(running[0].url, retries=10) as client:
         batch = client.submit("s", pairs, measures=MEASURES)
+        damaged = victims.sample(pairs, DAMAGED)
+        for pair, how in zip(damaged, cycle(DAMAGES)):
+            damage(variables, pair.degraded, how)
         for kill in range(1, KILLS + 1):
             due = kill * PAIRS // (KILLS + 5)
             eventually(lambda due=due: client.batch(batch.id).done >= due, timeout_s=300)
             assert client.batch(batch.id).pending
             which = kill % len(running) if kill <= len(running) else victims.randrange(len(running))
+            if which and kill % 2:
+                freeze_until_taken_over(running[which], variables)
             running[which].kill()
             running[which] = start_server(commands[which], port if which == 0 else 0, **variables)
             if kill == KILLS // 2:
                 eventually(lambda: all(process.url for process in running))
                 subprocess.run(shlex.split(restart_postgres), check=True, cwd="/")
         batch = client.wait(batch, timeout_s=600)
+
+        failed = list(client.results(batch.id, state="failed"))
+        print(f"{len(failed)} of the {DAMAGED} damaged files were read after the damage.")
+        assert {item.error.code for item in failed} == {"missing_audio"}
+        assert {item.name for item in failed} <= {pair.item for pair in damaged}
+        batch = client.wait(client.submit("s", pairs, measures=MEASURES), timeout_s=600)
 
         assert (batch.done, batch.total) == (PAIRS, PAIRS)
         assert list(client.items("s")) == expected

@@ -1,38 +1,13 @@
 """A stored file that is cut short, changed or gone is never used, and sending it again mends it."""
 
-import hashlib
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import obstore
 import pytest
 import soundfile
-from obstore.store import from_url
 
 from earbench.errors import NotFoundError
-
-DAMAGES = {
-    "cut short": lambda content: content[: len(content) // 2],
-    "changed": lambda content: content[:-2000] + bytes(2000),
-    "gone": lambda content: None,
-}
-
-
-def storage_of(variables):
-    home = Path(variables["EARBENCH_HOME"])
-    return from_url(variables.get("EARBENCH_STORAGE_URL") or (home / "audio").as_uri())
-
-
-def damage(variables, file, how):
-    """Returns the file's hash."""
-    sha256 = hashlib.sha256(file.read_bytes()).hexdigest()
-    key, content = f"{sha256[:2]}/{sha256}", DAMAGES[how](file.read_bytes())
-    if content is None:
-        obstore.delete(storage_of(variables), key)
-    else:
-        obstore.put(storage_of(variables), key, content)
-    return sha256
+from tests.stored.damage import DAMAGES, damage
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ from earbench.db.items import search_items
 from earbench.db.models.batches import Task, TaskState
 from earbench.db.studies import find_study, study_for_writing
 from earbench.documents.base import Page
-from earbench.documents.batches import Batch, BatchRequest
+from earbench.documents.batches import Batch, BatchRequest, Replaced
 from earbench.documents.studies import Item
-from earbench.service.batches import retry_batch, submit_batch
+from earbench.service.batches import count_replaced, retry_batch, submit_batch
 from earbench.service.listings import describe_batch, describe_items
 
 router = APIRouter(prefix="/v1", tags=["batches"])
@@ -29,9 +29,16 @@ def create_batch(
     name: InPath, request: BatchRequest, service: TheService, response: Response
 ) -> Batch:
     """Queue uploaded pairs, or more measures for a study's items. Safe to repeat."""
-    batch_id = submit_batch(service, name, request)
+    batch_id, replaced = submit_batch(service, name, request)
     response.headers["Location"] = f"/v1/batches/{batch_id}"
-    return get_batch(batch_id, service)
+    return get_batch(batch_id, service).model_copy(update={"replaced": replaced})
+
+
+@router.post("/studies/{name}/batches/preview")
+def preview_batch(name: InPath, request: BatchRequest, service: TheService) -> Replaced:
+    """What this submission would replace. Nothing is stored, and the audio need not be uploaded."""
+    with service.database.reading() as session:
+        return count_replaced(session, name, request)
 
 
 @router.get("/studies/{name}/batches")
@@ -47,10 +54,12 @@ def list_batches(
 
 @router.get("/batches/{id}")
 def get_batch(id: InPath, service: TheService) -> Batch:
-    # A command that waits on the local store may be the only process that can do the work.
-    service.jobs.start()
     with service.database.reading() as session:
-        return describe_batch(session, id)
+        batch = describe_batch(session, id)
+    if batch.pending:
+        # A command that waits on the local store may be the only process that can do the work.
+        service.jobs.attend_to(id)
+    return batch
 
 
 @router.get("/batches/{id}/events", response_class=StreamingResponse)

@@ -20,6 +20,7 @@ from earbench.db.outages import OUTAGES
 from earbench.db.workers import beat, forget_workers, live_workers, release_locks_of, silent_workers
 from earbench.errors import NotFoundError
 from earbench.scoring.records import Failure
+from earbench.service.jobs.own_batches import OwnBatches
 from earbench.service.jobs.routing import needs_of, provided_here, queue_for, queues_of
 from earbench.service.jobs.runner import JobRunner
 from earbench.settings import Settings
@@ -46,13 +47,18 @@ logger = logging.getLogger(__name__)
 class JobQueue:
     """One to a process, since DBOS keeps global state. It is imported late, as it loads slowly."""
 
-    def __init__(self, settings: Settings, database: Database, runner: JobRunner) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, runner: JobRunner, *, is_private: bool
+    ) -> None:
+        """A private one takes no jobs from the queue, and runs only its own program's batches."""
         self._settings = settings
         self._database = database
         self._runner = runner
         self._id = database.process_id
         self._provides = provided_here()
-        self._queues = queues_of(self._provides) if settings.run_batches else []
+        self._is_private = is_private
+        self._queues = queues_of(self._provides) if settings.run_batches and not is_private else []
+        self._own = OwnBatches(settings, database, runner, self._forget)
         self._client: DBOSClient | None = None
         self._starting = threading.Lock()
         self._running: set[str] = set()
@@ -63,7 +69,15 @@ class JobQueue:
             if self._client is None:
                 self._beat()
                 self._client = self._launch()
-                self._sweeper.start()
+                if not self._is_private:
+                    self._sweeper.start()
+
+    def attend_to(self, batch_id: str) -> None:
+        """Someone is waiting for this batch, so look for its jobs now and not at the next poll."""
+        self.start()
+        if self._is_private and self._settings.run_batches:
+            self._own.attend_to(batch_id)
+        self._wake()
 
     def stop(self) -> None:
         """Take no more jobs, and give those that run time to store the pairs they have scored."""
@@ -71,8 +85,11 @@ class JobQueue:
             return
         from dbos import DBOS
 
-        self._runner.stopping.set()
-        self._sweeper.join(timeout=1)
+        if self._is_private:
+            self._own.stop()
+        else:
+            self._runner.stopping.set()
+            self._sweeper.join(timeout=1)
         drain_s = self._settings.drain_s if self._running else 0
         last_call = threading.Timer(max(0, drain_s - 2), self._runner.pool.close)
         last_call.start()
@@ -120,8 +137,12 @@ class JobQueue:
                 job,
             )
 
-    def wake(self) -> None:
-        """Look for jobs now, and not at the next poll."""
+    def _forget(self, jobs: list[str]) -> None:
+        from dbos import DBOS
+
+        DBOS.delete_workflows(jobs)
+
+    def _wake(self) -> None:
         from dbos import DBOS
 
         if not self._runner.stopping.is_set():
@@ -156,7 +177,7 @@ class JobQueue:
                 self._runner.run(job_id)
             finally:
                 self._running.discard(job_id)
-            self.wake()
+            self._wake()
 
         DBOS.listen_queues(self._queues)
         DBOS.launch()
@@ -168,7 +189,7 @@ class JobQueue:
         )
 
     def _beat(self) -> None:
-        if self._settings.run_batches:
+        if self._queues:
             with self._database.writing(out_of_turn=True) as session:
                 beat(session, self._id, self._provides, self._settings.processes)
 

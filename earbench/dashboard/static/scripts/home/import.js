@@ -107,6 +107,8 @@ function describe(imported) {
       imported.ratings && ["Ratings", whole(imported.ratings)],
       imported.votes && ["Votes", whole(imported.votes)],
       imported.votes_replaced && ["Votes replaced", whole(imported.votes_replaced)],
+      imported.ratings_replaced && ["Ratings replaced", whole(imported.ratings_replaced)],
+      imported.scores_replaced && ["Scores replaced", whole(imported.scores_replaced)],
       imported.unrated_items && ["With no rating", whole(imported.unrated_items)],
       scales && ["Scale", imported.scale_was_inferred ? `${scales} (inferred)` : scales],
       ...Object.entries(imported.scores).map(([name, count]) => [name, counted(count, "score")]),
