@@ -54,6 +54,7 @@ def submit_batch(
             note_submission(session, batch)
         _start(service, session, batch, queue)
     service.jobs.attend_to(batch.id)
+    service.jobs.wake()
     return batch.id, replaced if replaced.scores or replaced.rated_items else None
 
 
@@ -72,6 +73,7 @@ def retry_batch(service: Service, batch_id: str) -> None:
         study_for_writing(session, study.name)
         _start(service, session, batch, queue)
     service.jobs.attend_to(batch_id)
+    service.jobs.wake()
 
 
 def _has_references(service: Service, study_name: str) -> bool:

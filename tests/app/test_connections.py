@@ -1,6 +1,8 @@
 """Clients that connect and then stall."""
 
 import socket
+import subprocess
+import sys
 import time
 from contextlib import ExitStack, suppress
 
@@ -58,3 +60,17 @@ def test_at_the_limit_on_open_files_the_log_stays_short(impatient):
             opened.enter_context(connect(impatient))
         assert httpx2.get(f"{impatient.url}/healthz", timeout=20).is_success
     assert impatient.log.stat().st_size < 20_000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
+def test_idle_clients_give_way_before_descriptors_run_out():
+    command = ["sh", "-c", 'ulimit -n 200 && exec "$0" -m earbench serve --port 0', sys.executable]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        ExitStack() as opened,
+    ):
+        opened.callback(server.kill)
+        url = httpx2.URL(server.stdout.readline().split()[-1])
+        for _ in range(250):
+            opened.enter_context(socket.create_connection((url.host, url.port)))
+        assert httpx2.get(url.join("/healthz"), timeout=20).is_success

@@ -73,11 +73,10 @@ class JobQueue:
                     self._sweeper.start()
 
     def attend_to(self, batch_id: str) -> None:
-        """Someone is waiting for this batch, so look for its jobs now and not at the next poll."""
+        """Someone is waiting for this batch, so see that something is working on it."""
         self.start()
         if self._is_private and self._settings.run_batches:
             self._own.attend_to(batch_id)
-        self._wake()
 
     def stop(self) -> None:
         """Take no more jobs, and give those that run time to store the pairs they have scored."""
@@ -142,7 +141,8 @@ class JobQueue:
 
         DBOS.delete_workflows(jobs)
 
-    def _wake(self) -> None:
+    def wake(self) -> None:
+        """Look for jobs now, and not at the next poll."""
         from dbos import DBOS
 
         if not self._runner.stopping.is_set():
@@ -177,7 +177,7 @@ class JobQueue:
                 self._runner.run(job_id)
             finally:
                 self._running.discard(job_id)
-            self._wake()
+            self.wake()
 
         DBOS.listen_queues(self._queues)
         DBOS.launch()

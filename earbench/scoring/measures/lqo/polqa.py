@@ -11,7 +11,6 @@ import os
 import re
 import shlex
 import subprocess
-import tempfile
 import wave
 from functools import partial
 from pathlib import Path
@@ -63,8 +62,10 @@ def _variant(_: Options) -> dict[str, str]:
 
 
 def _polqa(mode: str, rate: int, pair: Pair) -> Outcome:
+    from earbench.scratch import scratch_folder
+
     signals = pair.as_recorded(rate)
-    with tempfile.TemporaryDirectory(prefix="earbench-polqa-") as folder:
+    with scratch_folder() as folder:
         reference, degraded = Path(folder, "reference.wav"), Path(folder, "degraded.wav")
         # POLQA hears level, so both files are scaled alike, and only to avoid clipping them.
         peak = max(1.0, *(float(np.abs(signal).max()) for signal in signals))
