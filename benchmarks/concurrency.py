@@ -1,4 +1,5 @@
 """Reads on SQLite while 50 clients post, import and query, against the same reads when idle.
+Then small reads while 100,000 items by 20 measures are imported and correlated.
 
     python -m benchmarks.concurrency [--seconds 120] [--pause 1.0]
 
@@ -24,6 +25,7 @@ from earbench.settings import usable_cores
 CLIENTS = 50
 MIX = {"post": 2, "import": 1, "read": 7}
 STUDIES = 10
+LARGE = 100_000
 READS = ["/v1/studies", "/v1/studies/{}", "/v1/studies/{}/items", "/v1/studies/{}/correlations"]
 
 
@@ -71,6 +73,30 @@ class Visitor:
         return [seconds for kind, _, seconds in map(self.timed, kinds) if kind == "read"]
 
 
+def reads_beside_large_work(visitor, url):
+    """The times of small reads when idle, and while a large study is imported and correlated."""
+    values = np.random.default_rng(0).uniform(1, 5, (LARGE, 21)).round(4)
+    header = "item,condition,mos," + ",".join(f"score:m{n}" for n in range(20))
+    rows = (f"{n},c{n % 100}," + ",".join(map(str, row)) for n, row in enumerate(values.tolist()))
+    table = "\n".join([header, *rows]).encode()
+
+    def work():
+        with httpx2.Client(base_url=f"{url}/v1/studies/large", timeout=600) as http:
+            http.post("/imports", files={"table": ("t.csv", table)}).raise_for_status()
+            http.get("/correlations").raise_for_status()
+
+    def read():
+        time.sleep(0.02)
+        return visitor.timed("read")[2]
+
+    idle = [read() for _ in range(400)][100:]
+    with ThreadPoolExecutor(1) as thread:
+        large = thread.submit(work)
+        busy = [read() for _ in iter(large.done, True)]
+    large.result()
+    return idle, busy
+
+
 def p95_ms(seconds):
     return 1000 * np.percentile(seconds, 95)
 
@@ -91,6 +117,7 @@ def main():
             visits = threads.map(lambda v: v.visit(arguments.seconds, arguments.pause), visitors)
             answers = list(itertools.chain.from_iterable(visits))
         idle = visitors[0].read_alone(400)
+        before, beside = reads_beside_large_work(visitors[0], server.url)
         locked = server.log.read_text().count("database is locked")
 
     seconds = defaultdict(list)
@@ -103,6 +130,8 @@ def main():
         )
     ratio = p95_ms(seconds["read"]) / p95_ms(idle)
     print(f"reads when idle: p95 {p95_ms(idle):.1f} ms. Under load: {ratio:.1f} times that.")
+    ratio = p95_ms(beside) / p95_ms(before)
+    print(f"small reads: p95 {p95_ms(before):.1f} ms. Beside large work: {ratio:.1f} times that.")
 
 
 if __name__ == "__main__":

@@ -61,7 +61,9 @@ def read_parts(session: Session, row: StudyRow, study: Study, parts: Parts) -> S
     """`study`, which was read at the same revision, with these parts too."""
     ids, _ = _item_columns(session, row)
     if parts.votes:
-        votes = read_votes(session, row).votes
+        stored = read_votes(session, row)
+        # Sums then round alike on every database.
+        votes = stored.votes.take(np.lexsort((stored.ids, stored.votes.item)))
         study = replace(study, votes=replace(votes, item=np.searchsorted(ids, votes.item)))
     if parts.pairs:
         study = replace(study, pairs=_read_pairs(session, row))

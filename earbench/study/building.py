@@ -84,6 +84,7 @@ def with_table(study: Study, table: Table) -> Study:
             columns[measure, None] = replace(column, stated_direction=direction)
 
     votes = replace(table.votes, item=places[table.votes.item])
+    every_vote = study.votes.followed_by(votes)
     return replace(
         study,
         items=names.names,
@@ -94,7 +95,7 @@ def with_table(study: Study, table: Table) -> Study:
         },
         scores=name_columns(list(columns.values())),
         ratings=_ratings(study, replace(table.ratings, item=places[table.ratings.item]), votes),
-        votes=study.votes.followed_by(votes),
+        votes=every_vote.take(np.argsort(every_vote.item, kind="stable")),
         pairs=study.pairs.padded(size),
     )
 

@@ -211,3 +211,5 @@ def test_only_a_predictor_has_an_unmapped_error_on_mushra(client, noisy_pairs):
     found = client.correlations("s").measures
     assert found["snr"].rmse_raw is None
     assert found["predictor:points"].rmse_raw < 1
+    client.delete_predictor("points")
+    assert client.correlations("s").measures["predictor:points"].rmse_raw is None

@@ -59,6 +59,7 @@ class Summary(Tabular):
     study: str
     against: str | None
     by: str | None
+    where: list[str]
     measures: dict[str, bool | None] = Field(description="Whether higher is better, if known.")
     rows: list[SummaryRow]
     notes: list[str]
@@ -74,7 +75,8 @@ class Summary(Tabular):
 
     def plain_table(self) -> ResultTable:
         rows = [row_of(row, without="" if self.by else "group") for row in self.rows]
-        return ResultTable(self.study, rows)
+        chosen = {"against": self.against, "filter": "; ".join(self.where)}
+        return ResultTable(self.study, [row | chosen for row in rows])
 
     def tables(self) -> list[ResultTable]:
         lines: dict[tuple[str | None, str | None], Row] = {}
@@ -87,7 +89,8 @@ class Summary(Tabular):
         columns = [f"score:{self.heading(name)}" for name in self.measures]
         starts = range(0, len(columns), _MEASURES_ACROSS)
         parts = [[*keys, *columns[start : start + _MEASURES_ACROSS]] for start in starts]
-        title = f"{self.study}: means with 95% intervals"
+        only = f" (only {', '.join(self.where)})" if self.where else ""
+        title = f"{self.study}{only}: means with 95% intervals"
         tables = [ResultTable(title, list(lines.values()), parts, self.notes)]
         tested = ("paired", "change", "p", "p_holm")
         if tests := [
@@ -126,6 +129,7 @@ def summary(view: View, query: SummaryQuery) -> Summary:
         study=study.name,
         against=query.against,
         by=query.by,
+        where=query.where,
         measures=directions,
         rows=rows,
         notes=list(_notes(view, query, cells, rows)),
@@ -219,8 +223,6 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
     if not rows:
         yield "No item has a score."
         return
-    if query.where:
-        yield f"Only items with {' and '.join(query.where)}."
     if any(row.best for row in rows):
         yield "The best mean of each measure is marked, whether or not its lead is significant."
     if len(cells.design.group_of_unit) < len(view.rows):
