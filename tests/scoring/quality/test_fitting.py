@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from earbench.scoring.measures.quality.fitting import Anchors, ListeningTest, cross_validate, fit
+from earbench.scoring.measures.quality.fitting import Anchors, ListeningTest, fit, left_out_scores
 from earbench.scoring.measures.quality.opinion import BEST, WORST, fitted_weights, mos_of
 
 ROOT = Path(__file__).parents[3]
@@ -21,14 +21,13 @@ def damage(count, seed):
 
 
 def anchors_for(weights):
-    return Anchors(damage(200, 0), mos_of(damage(200, 0), weights))
+    return Anchors(damage(200, 0), mos_of(damage(200, 0), weights), np.ones(200))
 
 
-def rated(weights, groups=12):
+def rated(weights):
     """A test on a scale of its own, from 0 to 100."""
-    rows = damage(10 * groups, 1)
-    names = np.repeat(np.arange(groups), 10).astype(str)
-    return ListeningTest(rows, 25 * (mos_of(rows, weights) - 1), names)
+    rows = damage(120, 1)
+    return ListeningTest(rows, 25 * (mos_of(rows, weights) - 1))
 
 
 def test_the_score_spans_the_scale_and_falls_with_every_indicator():
@@ -49,21 +48,22 @@ def test_ratings_pull_a_weight_part_of_the_way_from_the_anchors():
     assert 1.2 * TRUTH[0] < fit([rated(harsher)], anchors_for(TRUTH))[0] < harsher[0]
 
 
-def test_a_group_s_own_ratings_never_reach_its_predictions():
-    honest = rated(TRUTH, groups=4)
-    first = honest.groups == "0"
-    spoilt = replace(honest, ratings=np.where(first, 100 - honest.ratings, honest.ratings))
-    [before], [after] = (cross_validate([test], anchors_for(TRUTH)) for test in (honest, spoilt))
-    assert after.scores[first] == pytest.approx(before.scores[first])
-    assert after.rescaled[first] == pytest.approx(before.rescaled[first])
-    assert after.scores[~first] != pytest.approx(before.scores[~first])
+def test_a_test_s_own_ratings_never_reach_its_left_out_scores():
+    honest, other = rated(TRUTH), rated(TRUTH)
+    spoilt = replace(honest, ratings=np.sqrt(honest.ratings))
+    before, after = (
+        left_out_scores([test, other], anchors_for(TRUTH)) for test in (honest, spoilt)
+    )
+    assert np.array_equal(after[0], before[0])
+    assert after[1] != pytest.approx(before[1])
 
 
-def test_the_command_refuses_a_manifest_with_too_few_conditions(speech_files, tmp_path):
+def test_the_command_refuses_a_manifest_with_too_few_items(speech_files, tmp_path):
     manifest = tmp_path / "manifest.csv"
-    row = f"{speech_files[0]},{speech_files[1]},only,3"
-    manifest.write_text(f"reference,degraded,condition,mos\n{row}\n")
-    command = [sys.executable, ROOT / "scripts/fit_quality.py", manifest]
-    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    rows = "".join(f"{n},{speech_files[0]},{speech_files[1]},3\n" for n in range(6))
+    manifest.write_text(f"item,reference,degraded,mos\n{rows}")
+    folders = [f"--{name}={tmp_path}" for name in ("speech", "material", "work")]
+    command = [sys.executable, "-m", "scripts.fit_quality", manifest, *folders]
+    finished = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert finished.returncode == 1
-    assert "at least 3 groups of conditions, and has 1" in finished.stderr
+    assert "needs 10 rated items, and has 6" in finished.stderr

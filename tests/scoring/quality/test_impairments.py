@@ -19,6 +19,7 @@ LADDERS = {
     "clipping": ["clip:-14", "clip:-20", "clip:-28", "clip:-40"],
     "echo": [f"echo:150:{loss_db}" for loss_db in (35, 22, 12, 3)],
     "talker": [f"talker:{snr}:'{{other}}'" for snr in (40, 25, 12, 0)],
+    "room": [f"room:{rt60}:drr={drr}" for rt60, drr in ((0.2, 15), (0.4, 8), (0.8, 2), (2, -5))],
     "bit rate": ["opus:32", "opus:12", "opus:8", "opus:5"],
 }
 
@@ -77,8 +78,15 @@ def test_losing_more_of_the_end_is_always_worse(speech):
     assert 3.5 > values[0] > values[1] > values[2]
 
 
-def test_silence_gets_the_minimum(speech):
-    assert scored(speech, np.zeros_like(speech)).value == 1
+def test_silence_gets_the_minimum_and_is_one_dropout(speech):
+    score = scored(speech, np.zeros_like(speech))
+    [event] = score.details["events"]
+    assert (score.value, event["kind"], event["start_s"]) == (1, "dropout", 0)
+
+
+@pytest.mark.parametrize("noise", ["noise:0:pink", "noise:10:pink", "noise:5:speech"])
+def test_taking_noise_away_is_a_gain(speech, noise):
+    assert after(f"{noise},mmse", speech).value > after(noise, speech).value + 0.1
 
 
 def test_sound_with_none_of_the_speech_in_it_is_near_the_minimum(speech):

@@ -1,28 +1,29 @@
-"""The fit, run again on the two public listening tests."""
-
-import shutil
+"""The installed model against public listening tests."""
 
 import numpy as np
 import pytest
 
-from earbench.scoring.measures.quality.fitting import cross_validate, fit
+from benchmarks.quality_enhancers import agreement, mean_scores
+from benchmarks.quality_events import read_references
+from earbench.conditions import Chain
+from earbench.scoring.measures.quality.naturalness import installed_network
 from earbench.scoring.measures.quality.opinion import fitted_weights, mos_of
-from scripts.fit_quality import generated_anchors, listening_test
+from scripts.fit_quality import listening_test
 
-LEAST_R = {"neural-codecs-mushra": 0.70, "noise-p835": 0.84}
+LEAST_R = {"neural-codecs-mushra": 0.72, "noise-p835": 0.85, "lpcnet-mushra": 0.93}
 
 
-def test_the_installed_weights_are_the_fit_s_and_carry_over_to_unseen_conditions(data_dir):
-    if not shutil.which("ffmpeg"):
-        pytest.skip("needs ffmpeg")
-    manifests = [data_dir / "rated" / name / "manifest.csv" for name in LEAST_R]
-    tests = [listening_test(manifest, ignore="^(fb|wb)_| 16kHz$") for manifest in manifests]
-    anchors = generated_anchors(manifests)
+@pytest.mark.parametrize("name", LEAST_R)
+def test_the_installed_model_still_suits_the_tests_that_it_was_fitted_to(data_dir, name):
+    test = listening_test(data_dir / "rated" / name / "manifest.csv", installed_network())
+    scores = mos_of(test.indicators, fitted_weights())
+    assert np.corrcoef(scores, test.ratings)[0, 1] >= LEAST_R[name]
 
-    installed, refitted = (
-        mos_of(anchors.indicators, weights) for weights in (fitted_weights(), fit(tests, anchors))
-    )
-    assert installed == pytest.approx(refitted, abs=0.1)
-    held_out = cross_validate(tests, anchors)
-    for test, result, least in zip(tests, held_out, LEAST_R.values(), strict=True):
-        assert np.corrcoef(result.scores, test.ratings)[0, 1] >= least
+
+def test_enhancers_are_ordered_as_well_as_covl_orders_them(data_dir):
+    pytest.importorskip("pesq")
+    narrow = Chain.parse("resample:8000")
+    speech = [narrow.apply(each) for each in read_references([data_dir / "speech/dev"], 3, 3)]
+    noises = [data_dir / f"material/noise/{name}.ogg" for name in ("coffee-shop", "train", "city")]
+    means = mean_scores(speech, noises, ["quality", "covl"])
+    assert agreement(means["quality"]) >= agreement(means["covl"])

@@ -6,7 +6,7 @@ import numpy as np
 
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import excerpt
-from earbench.scoring.measures.quality.hearing import FRAME_S, spectrogram, time_of, without_offset
+from earbench.scoring.measures.quality.hearing import FRAME_S, bands_of, time_of, without_offset
 from earbench.scoring.measures.quality.neighbours import widened
 from earbench.scoring.measures.quality.scene import Scene
 from earbench.scoring.pair import Pair
@@ -62,7 +62,7 @@ def _beyond(scene: Scene, rate: int, reference: Samples, degraded: Samples, last
     """Both signals start together, and times count from where the reference stops."""
     length = len(degraded) + round(FRAME_S * rate)
     ours, theirs = (
-        gain * spectrogram(excerpt(samples, 0, length), rate).bands
+        gain * bands_of(excerpt(samples, 0, length), rate)
         for gain, samples in zip(scene.calibration, (reference, degraded), strict=True)
     )
     times_s = np.array([time_of(frame, rate) for frame in range(len(ours))]) - len(reference) / rate

@@ -119,14 +119,8 @@ def _steady_tone(scene: Scene, seconds: float) -> Iterator[Event]:
 
 
 def _missing(scene: Scene, rate: int, stalls: Sequence[Stall]) -> Iterator[Event]:
-    expected, heard = scene.filtered.sum(axis=1), scene.heard.sum(axis=1)
-    loudness = scene.share(scene.ear.loudness(scene.filtered, scene.own_background))
-    loudness -= scene.share(scene.ear.loudness(scene.own_background, scene.own_background))
-    # A sound may come a frame early or late.
-    loss_db = decibels(narrowed(expected, 3)) - decibels(heard - scene.background.sum())
-    clear = expected > 10 * scene.background.sum()
-    sizes = np.maximum(loudness, 0) * np.interp(loss_db, _MISSING_DB, (0, 1)) * clear
-    sizes = sizes / _LEAST_MISSING
+    loudness, loss_db = scene.spoken, scene.loss_db
+    sizes = loudness * np.interp(loss_db, _MISSING_DB, (0, 1)) / _LEAST_MISSING
     for frame, stall_s in stalls:
         if frame < len(sizes):
             interrupted = excerpt(loudness, frame - 2, frame + 3).min()

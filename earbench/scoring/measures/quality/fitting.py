@@ -1,4 +1,4 @@
-"""Finding the weights of `mos_of`, and how well they do on conditions that they never saw.
+"""Finding the weights of `mos_of`, and how well they do on a test that they never saw.
 
 Each listening test gets a linear rescaling of its own, so ratings settle only how faults compare.
 Anchors, which are generated conditions with a target score, settle the scale and the faults that no
@@ -9,45 +9,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from earbench.audio.arrays import Floats
 from earbench.scoring.measures.quality.opinion import mos_of
 
-# The anchors' mean squared error in MOS counts as much as a test of this many groups. Tests count
-# by groups and not by items, since the items of one codec all say much the same about the weights.
-_ANCHOR_GROUPS = 30
+# The anchors' mean squared error in MOS counts as much as this many tests. Tests count alike
+# whatever their size, since the items of one codec all say much the same about the weights.
+_ANCHOR_TESTS = 3
 # The cost of moving a weight, by a factor of e, from where the anchors alone put it.
-_SHRINKAGE = 0.1
+_SHRINKAGE = 0.015
 
 
 @dataclass(frozen=True)
 class Anchors:
     indicators: Floats
     targets: Floats
+    trust: Floats
+    """How much each counts, beside the others."""
 
 
 @dataclass(frozen=True)
 class ListeningTest:
     indicators: Floats
     ratings: Floats
-    groups: NDArray[np.str_]
-    """Items of one group are left out together."""
-
-    def without(self, group: str) -> "ListeningTest":
-        kept = self.groups != group
-        return ListeningTest(self.indicators[kept], self.ratings[kept], self.groups[kept])
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """A test's items, each predicted by a fit that left its group out."""
-
-    scores: Floats
-
-    rescaled: Floats
-    """On the test's own scale, by a line that left the group out too."""
 
 
 def fit(tests: Sequence[ListeningTest], anchors: Anchors) -> Floats:
@@ -57,19 +42,12 @@ def fit(tests: Sequence[ListeningTest], anchors: Anchors) -> Floats:
     return _least_squares(tests, anchors, unrated, _SHRINKAGE) if tests else unrated
 
 
-def cross_validate(tests: Sequence[ListeningTest], anchors: Anchors) -> list[HeldOut]:
-    """Leave out each group in turn, from every test that has a group of that name."""
-    results = [HeldOut(*np.empty((2, len(test.ratings)))) for test in tests]
-    for group in sorted({group for test in tests for group in test.groups}):
-        rests = [test.without(group) for test in tests]
-        weights = fit(rests, anchors)
-        for test, rest, result in zip(tests, rests, results, strict=True):
-            left_out = test.groups == group
-            scores = mos_of(test.indicators[left_out], weights)
-            line = np.polyfit(mos_of(rest.indicators, weights), rest.ratings, 1)
-            result.scores[left_out] = scores
-            result.rescaled[left_out] = np.polyval(line, scores)
-    return results
+def left_out_scores(tests: Sequence[ListeningTest], anchors: Anchors) -> list[Floats]:
+    """Each test's scores, from weights that were fitted without it."""
+    return [
+        mos_of(test.indicators, fit([other for other in tests if other is not test], anchors))
+        for test in tests
+    ]
 
 
 def _least_squares(
@@ -80,8 +58,8 @@ def _least_squares(
         missed = mos_of(anchors.indicators, weights) - anchors.targets
         return np.concatenate(
             [
-                *(_unexplained(test, weights) * np.sqrt(len(set(test.groups))) for test in tests),
-                missed * np.sqrt(_ANCHOR_GROUPS / len(missed)),
+                *(_unexplained(test, weights) for test in tests),
+                missed * np.sqrt(_ANCHOR_TESTS * anchors.trust / anchors.trust.sum()),
                 log_factors * np.sqrt(shrinkage),
             ]
         )

@@ -15,14 +15,15 @@ import numpy as np
 from earbench.audio.alignment import Delay
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import chunks, excerpt, frames, hann
-from earbench.audio.spectra import power_blocks
+from earbench.audio.spectra import band_powers, spectrum_blocks
+from earbench.scoring.measures.quality.texture import TRAITS, ZONE_BINS, ZONES, texture_of
 
 FRAME_S = 0.032
 HOP_S = 0.01
 # The bins from 0 to 1.4 kHz, where the ear resolves a voice's harmonics.
 RESOLVED_BINS = 46
 
-_FRAMES_AT_ONCE = 1024
+_FRAMES_AT_ONCE = 512
 _LOWEST_HZ = 87
 _HIGHEST_HZ = 15_000
 # Resamplers and converters differ in what they keep of the last tenth of a band.
@@ -85,8 +86,10 @@ class Spectrogram:
     bins: Floats
     """The lowest `RESOLVED_BINS` of each frame's spectrum."""
 
+    texture: Floats
+
     def __getitem__(self, some: slice) -> "Spectrogram":
-        return Spectrogram(self.bands[some], self.bins[some])
+        return Spectrogram(self.bands[some], self.bins[some], self.texture[some])
 
 
 @cache
@@ -98,9 +101,15 @@ def ear_for(rate: int) -> Ear:
 
 
 def spectrogram(samples: Samples, rate: int) -> Spectrogram:
-    result = _silence(len(frames(samples, _frame_length(rate), _hop(rate))), rate)
-    _analyse(samples, rate, result, 0)
-    return result
+    count = len(frames(samples, _frame_length(rate), _hop(rate)))
+    return aligned_spectrogram(samples, rate, Delay.constant(0.0, "off"), count)
+
+
+def bands_of(samples: Samples, rate: int) -> Floats:
+    """A spectrogram's `bands` alone."""
+    length = _frame_length(rate)
+    rows = frames(samples, length, _hop(rate))
+    return band_powers(rows, hann(length, periodic=True), length, _filterbank(rate))
 
 
 def aligned_spectrogram(samples: Samples, rate: int, delay: Delay, count: int) -> Spectrogram:
@@ -119,7 +128,7 @@ def aligned_spectrogram(samples: Samples, rate: int, delay: Delay, count: int) -
             start = (first + some.start) * hop + round(span.delay_s * rate)
             size = (some.stop - some.start - 1) * hop + length
             padded = without_offset(samples, offset, start, start + size)
-            _analyse(padded, rate, result, first + some.start)
+            _analyse(padded, rate, result[first + some.start : first + some.stop])
     return result
 
 
@@ -140,20 +149,25 @@ def time_of(frame: float, rate: int) -> float:
 
 
 def _silence(count: int, rate: int) -> Spectrogram:
-    widths = len(ear_for(rate).hertz), RESOLVED_BINS
-    return Spectrogram(*(np.zeros((count, width), np.float32) for width in widths))
+    zones = min(_frame_length(rate) // 2 // ZONE_BINS, ZONES)
+    shapes = [len(ear_for(rate).hertz)], [RESOLVED_BINS], [zones, TRAITS]
+    return Spectrogram(*(np.zeros((count, *shape), np.float32) for shape in shapes))
 
 
-def _analyse(samples: Samples, rate: int, into: Spectrogram, first: int) -> None:
+def _analyse(samples: Samples, rate: int, into: Spectrogram) -> None:
     length, filterbank = _frame_length(rate), _filterbank(rate)
-    rows = frames(samples, length, _hop(rate))
-    for power in power_blocks(rows, hann(length, periodic=True), length):
-        # The periodic window keeps an offset to these two bins.
-        power[:, :2] = 0
-        block = slice(first, first + len(power))
-        into.bands[block] = power[:, : len(filterbank)] @ filterbank
-        into.bins[block] = power[:, :RESOLVED_BINS]
-        first = block.stop
+    heard = int(np.flatnonzero(filterbank.any(axis=0))[-1]) + 1
+    textured = into.texture.shape[1] * ZONE_BINS
+    blocks = spectrum_blocks(
+        frames(samples, length, _hop(rate)), hann(length, periodic=True), length
+    )
+    spectra = np.concatenate([block[:, : max(heard, textured)] for block in blocks])
+    # The periodic window keeps an offset to these two bins.
+    spectra[:, :2] = 0
+    power = np.square(np.abs(spectra[:, :heard]))
+    into.bands[:] = power @ filterbank[:, :heard].T
+    into.bins[:] = power[:, :RESOLVED_BINS]
+    into.texture[:] = texture_of(spectra[:, :textured])
 
 
 def _hop(rate: int) -> int:
@@ -167,11 +181,10 @@ def _frame_length(rate: int) -> int:
 
 @cache
 def _filterbank(rate: int) -> Samples:
-    """A triangle for each band, (bins, bands), up to the last bin that is heard."""
+    """A triangle for each band, (bands, bins)."""
     bins = _erb_number(np.fft.rfftfreq(_frame_length(rate), 1 / rate))
     centres = _erb_number(ear_for(rate).hertz)
-    heard = bins[bins < centres[-1] + 1]
-    return np.asarray(np.maximum(1 - np.abs(heard[:, None] - centres), 0), np.float32)
+    return np.asarray(np.maximum(1 - np.abs(bins - centres[:, None]), 0), np.float32)
 
 
 def _erb_number(hertz: Floats | float) -> Floats:

@@ -1,20 +1,21 @@
-"""Eleven amounts of damage, each 0 for a perfect copy. The constants are set by design."""
+"""Thirteen amounts of damage, each 0 for a perfect copy. The constants are set by design."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from earbench.audio.arrays import Floats, Mask
-from earbench.audio.framing import blocks, excerpt, moving_average
+from earbench.audio.framing import excerpt, moving_average
 from earbench.audio.spectra import decibels
-from earbench.scoring.measures.quality.hearing import FRAME_S, HOP_S, RESOLVED_BINS
+from earbench.scoring.measures.quality.hearing import HOP_S
+from earbench.scoring.measures.quality.naturalness import Network, unnaturalness
 from earbench.scoring.measures.quality.neighbours import narrowed, smoothed, widened
+from earbench.scoring.measures.quality.roughness import roughness
 from earbench.scoring.measures.quality.scene import Scene
 
 # How much each frequency counts towards each indicator.
-_ANNOYANCE = {100: 0.4, 1000: 1}
+_ANNOYANCE = {100: 0.08, 300: 0.15, 1000: 0.55, 4000: 1}
 _SPEECH_BAND = {80: 0, 200: 0.4, 400: 1, 4500: 1, 7000: 0.3, 8000: 0}
 _TREBLE = {6000: 0, 8000: 1, 10_000: 1, 12_000: 0.3, 14_000: 0.1}
 _TIMBRE = {80: 0.1, 250: 1, 8000: 1, 14_000: 0.1}
@@ -41,8 +42,8 @@ _BREAK_EXPONENT = 0.6
 _SEEN_STALL_S = 0.02
 _LONGEST_STALL_S = 0.2
 
-_PITCH_HZ = (72, 500)
-_WHITENING_BINS = 13
+# A hole starts at the first of these losses, and is complete at the second.
+_HOLE_DB = (6, 20)
 
 Stall = tuple[int, float]
 """The frame at which the degraded signal paused, and for how many seconds."""
@@ -73,6 +74,9 @@ class Indicators(NamedTuple):
     breaks: float
     """Loudness that goes missing or bursts in for a moment."""
 
+    holes: float
+    """Speech that is muted or nearly so."""
+
     envelope_error: float
     """Error in the shape of each sound's spectrum, in dB."""
 
@@ -82,8 +86,13 @@ class Indicators(NamedTuple):
     roughness: float
     """Change in how clearly a voice's harmonics stand out."""
 
+    unnaturalness: float
+    """How much worse the speech sounds by itself than the reference does, in MOS."""
 
-def indicators_of(scene: Scene, stalls: Sequence[Stall], outside: Floats) -> Indicators:
+
+def indicators_of(
+    scene: Scene, stalls: Sequence[Stall], outside: Floats, network: Network
+) -> Indicators:
     """`outside` is the loudness of foreign sound in each frame beyond the reference's ends."""
     ear = scene.ear
     response_db = decibels(scene.response)
@@ -94,6 +103,7 @@ def indicators_of(scene: Scene, stalls: Sequence[Stall], outside: Floats) -> Ind
     background = ear.loudness(scene.background, scene.own_background)
     envelope_error, smearing = _envelope_damage(scene, _shares((1 - lost) * ear.curve(_FORMANTS)))
     intrusion, overlap = _foreign_sounds(scene, outside)
+    depth = np.interp(scene.loss_db, _HOLE_DB, (0, 1))
     return Indicators(
         background=float(scene.share(background * ear.curve(_ANNOYANCE))),
         intrusion=intrusion,
@@ -103,9 +113,11 @@ def indicators_of(scene: Scene, stalls: Sequence[Stall], outside: Floats) -> Ind
         lost_treble=float(lost * audible @ ear.curve(_TREBLE)),
         uneven_response=_unevenness(response_db, (1 - lost) * audible * ear.curve(_TIMBRE)),
         breaks=_breaks(scene, stalls, outside),
+        holes=_noticed(scene, np.minimum(scene.spoken, 1) * scene.speech * depth),
         envelope_error=envelope_error,
         smearing=smearing,
-        roughness=_roughness(scene),
+        roughness=roughness(scene),
+        unnaturalness=unnaturalness(scene, network),
     )
 
 
@@ -154,11 +166,14 @@ def _breaks(scene: Scene, stalls: Sequence[Stall], outside: Floats) -> float:
         interrupted = excerpt(scene.frame_loudness, frame - 2, frame + 3).min()
         np.maximum(lost, interrupted / scene.usual_loudness - tolerated, out=lost)
 
-    # A break is startling when it starts, and less so as it goes on.
     excess = np.concatenate([excess, np.maximum(_brief(outside) - tolerated, 0)])
-    noticed = np.square(np.tanh(excess / _PLAIN_BREAK))
-    recent = np.convolve(noticed, np.ones(_HABIT_FRAMES))[: len(noticed)]
-    share = np.sum(noticed / np.sqrt(1 + recent)) / scene.speech.sum()
+    return _noticed(scene, np.square(np.tanh(excess / _PLAIN_BREAK)))
+
+
+def _noticed(scene: Scene, breaks: Floats) -> float:
+    """A break is startling when it starts, and less so as it goes on."""
+    recent = np.convolve(breaks, np.ones(_HABIT_FRAMES))[: len(breaks)]
+    share = np.sum(breaks / np.sqrt(1 + recent)) / scene.speech.sum()
     return float(share**_BREAK_EXPONENT)
 
 
@@ -185,37 +200,6 @@ def _envelope_damage(scene: Scene, shares: Floats) -> tuple[float, float]:
     opposed = -scene.during_speech(levels_db * error_db @ shares)
     movement = scene.during_speech(np.square(levels_db) @ shares)
     return float(shape_error), max(float(opposed / (movement + 1)), 0.0)
-
-
-def _roughness(scene: Scene) -> float:
-    """Each signal is judged at its own pitch, since a generative codec need not keep it exactly."""
-    ear, (our_gain, their_gain) = scene.ear, scene.calibration
-    ours = _harmonicity(
-        scene.reference.bins,
-        gain=our_gain * ear.at_bins(scene.response),
-        floor=ear.per_bin(scene.background + ear.threshold),
-    )
-    theirs = _harmonicity(scene.degraded.bins, their_gain, ear.per_bin(ear.threshold))
-    return abs(float((ours - theirs) @ _shares(scene.speech * np.square(ours))))
-
-
-def _harmonicity(bins: Floats, gain: Floats | float, floor: Floats) -> Floats:
-    """How well the best comb fits each frame's spectrum, once its envelope is divided out."""
-    smoother, combs = _smoother_and_combs()
-    magnitudes = (np.sqrt(gain * bins[block] + floor) for block in blocks(*bins.shape))
-    return np.concatenate(
-        [((rows / (rows @ smoother) - 1) @ combs).max(axis=1) for rows in magnitudes]
-    )
-
-
-@cache
-def _smoother_and_combs() -> tuple[Floats, Floats]:
-    bins = np.arange(RESOLVED_BINS)
-    near = np.abs(bins[:, None] - bins) <= _WHITENING_BINS // 2
-    periods_s = np.arange(1 / _PITCH_HZ[1], 1 / _PITCH_HZ[0], 1 / 8000)
-    judged = (bins >= 3) & (bins < RESOLVED_BINS - _WHITENING_BINS // 2)
-    combs = np.cos(2 * np.pi * np.outer(bins / FRAME_S, periods_s)) * _shares(judged)[:, None]
-    return (near / near.sum(axis=0)).astype(np.float32), combs.astype(np.float32)
 
 
 def _shares(weights: Floats | Mask) -> Floats:

@@ -14,6 +14,7 @@ from earbench.scoring.measures.quality.hearing import (
     spectrogram,
 )
 from earbench.scoring.measures.quality.indicators import Indicators, Stall, indicators_of
+from earbench.scoring.measures.quality.naturalness import Network
 from earbench.scoring.measures.quality.scene import Scene, take_apart
 from earbench.scoring.pair import Pair
 
@@ -24,9 +25,9 @@ class Listening:
     stalls: Sequence[Stall]
     edges: Sequence[Edge]
 
-    def indicators(self) -> Indicators:
+    def indicators(self, network: Network) -> Indicators:
         outside = np.concatenate([[0.0], *(edge.loudness for edge in self.edges)])
-        return indicators_of(self.scene, self.stalls, outside)
+        return indicators_of(self.scene, self.stalls, outside, network)
 
     def part(self, frames: slice) -> "Listening":
         """Some frames by themselves, with a response and a background of their own."""
@@ -52,8 +53,3 @@ def listen(pair: Pair) -> Listening:
         if after.delay_s > before.delay_s
     ]
     return Listening(scene, stalls, edges_of(pair, scene, samples))
-
-
-def damage(pair: Pair) -> Indicators:
-    """What happened to the speech, before any weighing."""
-    return listen(pair).indicators()

@@ -1,7 +1,7 @@
 """From indicators to a mean opinion score. One fitted weight for each indicator, and no more.
 
-The weighted indicators form four impairments, which add as the sides of a right angle do, so the
-worst one decides. The score falls as any indicator rises, whatever the weights.
+The weighted indicators form four impairments, whose cubes are added, so the worst one decides.
+Unnaturalness adds to that. The score falls as any indicator rises, whatever the weights.
 """
 
 import json
@@ -19,8 +19,9 @@ WORST, BEST = 1.0, 4.8
 SUB_SCORES = {
     "noisiness": ("background", "intrusion", "overlap", "modulated_noise"),
     "colouration": ("lost_band", "lost_treble", "uneven_response"),
-    "discontinuity": ("breaks",),
+    "discontinuity": ("breaks", "holes"),
     "distortion": ("envelope_error", "smearing", "roughness"),
+    "naturalness": ("unnaturalness",),
 }
 _MEMBERSHIP = np.array([np.isin(Indicators._fields, names) for names in SUB_SCORES.values()])
 _TIMBRE = ("lost_treble", "uneven_response", *SUB_SCORES["distortion"])
@@ -35,12 +36,13 @@ def mos_of(indicators: Floats, weights: Floats) -> Floats:
     # Slight changes of timbre pass unnoticed, but each makes the others easier to hear.
     timbre = np.sum([weighted[name] for name in _TIMBRE], axis=0)
     impairments = [
-        _compressed(noise),
-        _compressed(weighted["lost_band"]),
-        weighted["breaks"],
+        _compressed(noise, root=2.5),
+        _compressed(weighted["lost_band"], root=2),
+        weighted["breaks"] + weighted["holes"],
         timbre**1.5,
     ]
-    total = np.linalg.norm(impairments, axis=0)
+    # A small fall in naturalness is within the network's error, so the square makes little of it.
+    total = np.linalg.norm(impairments, 3, axis=0) + weighted["unnaturalness"] ** 2
     # The square takes the score to the floor, where listeners put anything that is bad enough.
     score: Floats = WORST + (BEST - WORST) * np.exp(-total - 0.3 * total**2)
     return score
@@ -57,7 +59,7 @@ def fitted_weights() -> Floats:
     return np.array(Indicators(**json.loads(WEIGHTS_FILE.read_bytes())))
 
 
-def _compressed(amount: Floats) -> Floats:
-    """A square root, since the first of such a fault costs most, with a finite slope at 0."""
-    compressed: Floats = np.sqrt(amount + _KNEE**2) - _KNEE
+def _compressed(amount: Floats, root: float) -> Floats:
+    """A root, since the first of such a fault costs most, with a finite slope at 0."""
+    compressed: Floats = (amount + _KNEE**root) ** (1 / root) - _KNEE
     return compressed

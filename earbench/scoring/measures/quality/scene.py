@@ -16,6 +16,7 @@ from earbench.audio.framing import moving_average
 from earbench.audio.spectra import decibels
 from earbench.scoring.measure import MeasureError
 from earbench.scoring.measures.quality.hearing import Ear, Spectrogram
+from earbench.scoring.measures.quality.neighbours import narrowed
 
 _LISTENING_LEVEL = 10 ** (73 / 10)
 _TELEPHONE_HZ = (300, 3400)
@@ -80,6 +81,20 @@ class Scene:
         """Both kinds of added noise, by frame and band."""
         return self.background + np.outer(self.frame_power, self.modulated)
 
+    @cached_property
+    def spoken(self) -> Floats:
+        """The loudness of each frame of the filtered reference, over all the steady noise."""
+        above = np.maximum(self.filtered - self.own_background, 0)
+        return self.share(self.ear.loudness(above, self.own_background + self.background))
+
+    @cached_property
+    def loss_db(self) -> Floats:
+        """How far each frame is under the reference, which may be a frame early or late."""
+        expected, noise = narrowed(self.filtered.sum(axis=1), 3), self.background.sum()
+        # Speech under the noise is not known to be lost.
+        loss: Floats = decibels(expected) - decibels(self.heard.sum(axis=1) - noise, noise / 3 + 1)
+        return loss
+
     def during_speech(self, by_frame: Floats) -> Floats:
         """The mean over the frames of speech."""
         mean: Floats = self.speech @ by_frame / self.speech.sum()
@@ -98,7 +113,7 @@ def take_apart(
     calibration: tuple[float, float] | None = None,
 ) -> Scene:
     """A part of a recording takes the `calibration` of the whole: nobody turns it up midway."""
-    our_gain, their_gain = calibration or _calibration(ear, reference.bands, degraded.bands)
+    our_gain, their_gain = calibration or calibration_of(ear, reference, degraded)
     ours, theirs = reference.bands * our_gain, degraded.bands * their_gain
     survives = _telephone(ear, theirs) > _telephone(ear, ours) / 4
 
@@ -156,8 +171,9 @@ def _usual_power(bands: Floats) -> float:
     return float(np.average(amplitude, weights=amplitude) ** 2)
 
 
-def _calibration(ear: Ear, ours: Floats, theirs: Floats) -> tuple[float, float]:
+def calibration_of(ear: Ear, reference: Spectrogram, degraded: Spectrogram) -> tuple[float, float]:
     """The degraded signal's gain is the one that restores the speech that is there."""
+    ours, theirs = reference.bands, degraded.bands
     our_gain = _LISTENING_LEVEL / _usual_power(ours)
     our_power, their_power = our_gain * _telephone(ear, ours), _telephone(ear, theirs)
     gains = their_power / (our_power + 1e-9)
