@@ -1,18 +1,21 @@
 """Sound in a recording that lies outside the stretches in which the reference plays."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from earbench.audio.arrays import Floats
-from earbench.audio.framing import frame_power, frames, runs
+from earbench.audio.framing import frame_power, frames
 from earbench.audio.recording import Recording
 from earbench.audio.spectra import decibels
 
 FAINTEST_DB = -35.0
 """Sound further under the speech than this is not reported."""
+
+TAIL_S = 1.0
+"""Sound may carry on from the speech for this long."""
 
 _FRAME_S = 0.01
 _JOINED_FRAMES = 20
@@ -21,7 +24,6 @@ _QUIETEST_SHARE = 0.1
 _OVER_BACKGROUND = 10.0
 # Nor is a room's tail, or speech that the alignment left just outside.
 _BESIDE_FRAMES = 5
-_LONGEST_TAIL_FRAMES = 100
 _OVER_BESIDE = 2.0
 _OVER_SPEECH = 10.0
 
@@ -44,11 +46,12 @@ def sounds_outside(recording: Recording, stretches: Sequence[tuple[float, float]
     """The sounds before, between and after `stretches`, which are in seconds and in order."""
     rate, length = recording.rate, len(recording.samples)
     step = round(_FRAME_S * rate)
-    edges = np.clip(np.round(np.ravel(stretches) * rate), 0, length).astype(int).tolist()
+    kept = [recording.frames_between(*times) for times in stretches]
+    edges = [edge for each in kept for edge in (each.start, each.stop)]
     gaps = list(zip([0, *edges[1::2]], [*edges[::2], length], strict=True))
     if all(stop <= start for start, stop in gaps):
         return []
-    inside = [_power(recording, *ends, step) for ends in zip(edges[::2], edges[1::2], strict=True)]
+    inside = [_power(recording, each.start, each.stop, step) for each in kept]
     power = np.concatenate(inside)
     if not power.any():
         return []
@@ -72,7 +75,7 @@ def sounds_outside(recording: Recording, stretches: Sequence[tuple[float, float]
                 after[:_BESIDE_FRAMES].max(initial=0) * (last == len(outside)),
             )
             carries_on = heard.max() <= min(_OVER_BESIDE * beside, _OVER_SPEECH * speech)
-            if not (carries_on and len(heard) <= _LONGEST_TAIL_FRAMES):
+            if not (carries_on and len(heard) * _FRAME_S <= TAIL_S):
                 level = float(decibels(heard[heard > least].mean()))
                 times = (start + first * step) / rate, min(start + last * step, stop) / rate
                 distance = min(
@@ -88,15 +91,16 @@ def _power(recording: Recording, start: int, stop: int, step: int) -> Floats:
     """Of each frame less its mean, which is not heard. A last incomplete frame is included."""
     samples = recording.samples[start:stop]
     means = frames(samples, step, step) @ np.full(step, 1 / step, np.float32)
-    power = np.maximum(frame_power(samples, step) - np.square(means, dtype=np.float64), 0)
-    rest = samples[len(power) * step :]
-    return np.append(power, rest.var() * len(rest) / step) if len(rest) else power
+    power = frame_power(samples, step) - np.square(means, dtype=np.float64)
+    if len(rest := samples[len(power) * step :]):
+        power = np.append(power, (rest @ rest - rest.sum() ** 2 / len(rest)) / step)
+    return np.maximum(power, 0)
 
 
-def _loud_runs(power: Floats, least: float) -> Iterator[tuple[int, int]]:
+def _loud_runs(power: Floats, least: float) -> list[tuple[int, int]]:
     """The runs of frames above `least`, joined across short gaps."""
-    found = runs(power > least)
-    apart = found[1:, 0] - found[:-1, 1] > _JOINED_FRAMES
-    if len(found):
-        starts, stops = found[np.r_[True, apart], 0], found[np.r_[apart, True], 1]
-        yield from zip(starts.tolist(), stops.tolist(), strict=True)
+    loud = np.flatnonzero(power > least)
+    if not len(loud):
+        return []
+    groups = np.split(loud, np.flatnonzero(np.diff(loud) > _JOINED_FRAMES) + 1)
+    return [(int(group[0]), int(group[-1]) + 1) for group in groups]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from earbench.audio.alignment import REACH_S, Delay
 from earbench.audio.alignment.repeats import lies_within, likely_delays, speech_extent
-from earbench.audio.outside import sounds_outside
+from earbench.audio.outside import TAIL_S, sounds_outside
 from earbench.audio.recording import MIN_SECONDS
 from earbench.scoring.pair import MARGIN_S, Pair
 
@@ -57,21 +57,21 @@ def find_plays(pair: Pair) -> Plays:
         # This spares the search for measures that align for themselves.
         return as_it_is
 
-    if options.delay_ms is None and (repeats := _repeats(pair)):
-        return repeats
     delay = pair.search if options.delay_ms is None else pair.delay
-    return _cut_out(pair, [delay]) if _holds_more(pair, delay) else as_it_is
+    is_found = delay.method != "not_found"
+    start, stop = delay.extent_s(reference.seconds)
+    sounds = sounds_outside(degraded, [(start, stop)]) if is_found else []
+    # Another play would show as sound outside or as a jump, unless it is short enough to be a tail.
+    is_alone = is_found and not sounds and len(delay.spans) == 1 and stop - start > 2 * TAIL_S
+    if options.delay_ms is None and not is_alone and (repeats := _repeats(pair)):
+        return repeats
 
-
-def _holds_more(pair: Pair, delay: Delay) -> bool:
-    """Whether the recording has more around the reference than a delay and a codec would add."""
-    (start, stop), seconds = delay.extent_s(pair.reference.seconds), pair.degraded.seconds
-    if delay.method == "not_found" or min(stop, seconds) - max(start, 0) < MIN_SECONDS:
-        return False
-    return max(start, seconds - stop) > REACH_S or any(
-        sound.start_s < start - MARGIN_S or sound.end_s > stop + MARGIN_S
-        for sound in sounds_outside(pair.degraded, [(start, stop)])
+    if not is_found or min(stop, degraded.seconds) - max(start, 0) < MIN_SECONDS:
+        return as_it_is
+    holds_more_than_a_delay = max(start, degraded.seconds - stop) > REACH_S or any(
+        sound.start_s < start - MARGIN_S or sound.end_s > stop + MARGIN_S for sound in sounds
     )
+    return _cut_out(pair, [delay]) if holds_more_than_a_delay else as_it_is
 
 
 def _repeats(pair: Pair) -> Plays | None:
