@@ -19,6 +19,9 @@ T = TypeVar("T")
 MARGIN_S = 0.5
 """Sound this close to either end of the reference is heard with the speech."""
 
+LONG_S = 120
+"""With more audio than this, some analyses are made twice so that they need not be held."""
+
 
 class Pair:
     """What a measure is a function of: one channel of the reference, and one play of it.
@@ -181,11 +184,15 @@ class Pair:
         degraded = self.degraded
         if not self._is_searched:
             return Steadied(degraded.samples, self.delay)
-        recorded = Steadied(degraded.samples, self.search)
-        if not self.search.drift:
-            return recorded
-        ours = _at_rate(self.reference, degraded.rate)
-        return steadied(self.reference_sketch, ours, recorded, degraded.rate, degraded.offset)
+        best = Steadied(degraded.samples, self.search)
+        if self.search.drift:
+            ours = _at_rate(self.reference, degraded.rate)
+            best = steadied(self.reference_sketch, ours, best, degraded.rate, degraded.offset)
+        if self.reference.seconds > LONG_S:
+            # Only the diagnostics need the sketches again, after the measures' peak of memory.
+            self._analyses.pop((Pair._sketch_of_recorded, ()), None)
+            self.reference.analyses.pop((sketch, self.rate, ()), None)
+        return best
 
     def _sketch_of_recorded(self) -> Sketch:
         return sketch(self.degraded.samples, self.degraded.rate)

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from earbench.errors import InputError
-from earbench.scoring.pair import Pair
+from earbench.scoring.pair import LONG_S, Pair
 from earbench.scoring.plays import Play, Plays, find_plays
-
-# With more audio than this, the analyses of one part are let go before those of the next are made.
-_KEPT_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ class Parts:
                 f"{len(theirs)}, so they cannot be paired. Set `channel` to a number or to mix.",
                 code="channels_differ",
             )
-        self._is_large = self.count * pair.degraded.seconds > _KEPT_SECONDS
+        self._is_large = self.count * pair.degraded.seconds > LONG_S
         self.channels: list[Channel] = []
         for index in range(self.count):
             reference, degraded = ours[index % len(ours)], theirs[index % len(theirs)]
@@ -77,5 +74,5 @@ class Parts:
     def _release(self, pair: Pair) -> None:
         pair.forget()
         reference = self.pair.reference
-        if not reference.is_mono and len(reference.channels) * reference.seconds > _KEPT_SECONDS:
+        if not reference.is_mono and len(reference.channels) * reference.seconds > LONG_S:
             pair.reference.analyses.clear()
