@@ -9,6 +9,8 @@ from earbench.audio.recording import Recording
 WIDEST_DB = 60.0
 """A silent channel counts as this far under the other."""
 
+_IDLE_DB = 45
+
 
 @dataclass(frozen=True)
 class Image:
@@ -17,6 +19,15 @@ class Image:
 
     correlation: float
     """As a phase meter shows it: 1 for mono, 0 for unrelated channels, -1 for opposite ones."""
+
+
+def idle_channels(recording: Recording) -> list[bool]:
+    """Which channels are silent, or hold only the hiss of an input that was not used."""
+    channels = recording.channels
+    if len(channels) == 1:
+        return [recording.silent]
+    powers = [0 if each.silent else each.rms**2 - each.offset**2 for each in channels]
+    return [power <= max(powers) * 10 ** (-_IDLE_DB / 10) for power in powers]
 
 
 def image_of(left: Recording, right: Recording, kept: range | None = None) -> Image:

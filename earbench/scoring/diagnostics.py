@@ -29,6 +29,7 @@ from earbench.scoring.records import (
 
 _POLARITY: dict[bool | None, Polarity] = {False: "normal", True: "inverted", None: "unknown"}
 _LISTED_SOUNDS = 10
+_NEW_SOUND_DB = 3
 
 
 def diagnose(parts: Parts) -> Diagnostics:
@@ -54,14 +55,20 @@ def diagnose(parts: Parts) -> Diagnostics:
 
 def leakage_by_channel(parts: Parts) -> dict[int, float]:
     """The level of each channel that only the reference leaves silent, against the loudest one."""
-    theirs = parts.pair.degraded.channels
+    if len(parts.channels) == parts.count:
+        return {}
     scored = {channel.index for channel in parts.channels}
-    loudest = max((channel.pair.degraded for channel in parts.channels), key=lambda each: each.rms)
-    return {
-        index: image_of(loudest, theirs[index % len(theirs)]).level_db
-        for index in range(parts.count)
-        if index not in scored and not theirs[index % len(theirs)].silent
-    }
+    loudest = max(parts.channels, key=lambda channel: channel.pair.reference.rms).pair
+    leaking = {}
+    for index in sorted(set(range(parts.count)) - scored):
+        ours, theirs = (
+            recording.channels[index % len(recording.channels)]
+            for recording in (parts.pair.reference, parts.pair.degraded)
+        )
+        level = image_of(loudest.degraded, theirs).level_db
+        if not theirs.silent and level > image_of(loudest.reference, ours).level_db + _NEW_SOUND_DB:
+            leaking[index] = level
+    return leaking
 
 
 def _worst_of(parts: Sequence[PartDiagnostics]) -> dict[str, Any]:

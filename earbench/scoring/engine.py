@@ -80,7 +80,7 @@ def evaluate(
 ) -> Result:
     """Score a pair. `measures=None` is the default panel; an empty list gives diagnostics alone.
 
-    A silent reference, an unknown name and channels that cannot be paired raise. A measure that
+    A silent reference, an unknown name, unpaired channels and too many plays raise. A measure that
     fails has a null score.
     """
     pair = Pair(reference, degraded, options)

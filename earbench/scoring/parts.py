@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from earbench.audio.stereo import idle_channels
 from earbench.errors import InputError
 from earbench.scoring.pair import LONG_S, Pair
-from earbench.scoring.plays import Play, Plays, find_plays
+from earbench.scoring.plays import MOST_PLAYS, Play, Plays, find_plays, too_many_plays
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,17 @@ class Parts:
             )
         self._is_large = self.count * pair.degraded.seconds > LONG_S
         self.channels: list[Channel] = []
+        is_idle, plays = idle_channels(pair.reference), 0
         for index in range(self.count):
             reference, degraded = ours[index % len(ours)], theirs[index % len(theirs)]
             # A silent recording with no reference keeps a channel, for its scores to be of.
-            if not reference.silent or (index == 0 and pair.reference.silent):
+            if not is_idle[index % len(ours)] or (index == 0 and pair.reference.silent):
                 given = reference if pair.has_reference else None
                 mono = pair if self.count == 1 else Pair(given, degraded, pair.options)
                 channel = Channel(index, mono, find_plays(mono))
                 self.channels.append(channel)
+                if (plays := plays + len(channel.plays.whole)) > MOST_PLAYS:
+                    raise too_many_plays(pair)
                 if self._is_large and (self.count > 1 or channel.plays.whole[0].pair is not mono):
                     self._release(mono)
         self.all = [

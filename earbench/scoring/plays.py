@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from earbench.audio.alignment import REACH_S, Delay
 from earbench.audio.alignment.repeats import lies_within, likely_delays, speech_extent
 from earbench.audio.outside import TAIL_S, sounds_outside
 from earbench.audio.recording import MIN_SECONDS
+from earbench.errors import LimitError
 from earbench.scoring.pair import MARGIN_S, Pair
+
+MOST_PLAYS = 2000
+"""In all channels together. Each is listed in every score."""
 
 # Another play is sought only if the recording has room for this share of its speech.
 _ROOM_SHARE = 0.3
@@ -74,6 +79,13 @@ def find_plays(pair: Pair) -> Plays:
     return _cut_out(pair, [delay]) if holds_more_than_a_delay else as_it_is
 
 
+def too_many_plays(pair: Pair) -> LimitError:
+    return LimitError(
+        f"The reference occurs more than {MOST_PLAYS:,} times in {pair.degraded.name}, counting "
+        "each channel. Score a shorter part of it."
+    )
+
+
 def _repeats(pair: Pair) -> Plays | None:
     """Every play, or None if one search of the whole recording finds all that there is."""
     seconds = pair.degraded.seconds
@@ -85,7 +97,9 @@ def _repeats(pair: Pair) -> Plays | None:
     if found_once and len(likely) < 2:
         return None
 
-    found = list(_borne_out(pair, likely, first, last))
+    found = list(islice(_borne_out(pair, likely, first, last), MOST_PLAYS + 1))
+    if len(found) > MOST_PLAYS:
+        raise too_many_plays(pair)
     best = max((delay.confidence for delay in found), default=0)
     if found_once and pair.search.confidence > _ONE_PLAY_ADVANTAGE * best:
         return None

@@ -134,3 +134,12 @@ def test_sound_in_a_channel_that_was_not_scored_can_be_heard(http, post, speech)
     post(speech[:, None] * [0, 1], np.pad(speech, (800, 0))[:, None] * [0.25, 1])
     assert np.array_equal(audio(http, stereo=True), np.outer([0, 0.25, 1, 1], speech))
     assert pictures(http, channel=0).distance_db == []
+
+
+def test_a_post_can_mix_channels_and_declare_each_headerless_file(http, speech):
+    pcm = (speech * 32767).astype("<i2")
+    files = {"reference": ("a.raw", pcm.tobytes()), "degraded": ("b.raw", pcm.byteswap().tobytes())}
+    layout = {"raw_rate": RATE, "raw_encoding": "pcm16", "raw_byte_order": "little"}
+    fields = layout | {"degraded_raw_byte_order": "big", "channel": "mix", "measures": "snr"}
+    snr = http.post("/v1/evaluations", files=files, data=fields).json()["scores"]["snr"]
+    assert (snr["value"], snr["version"]) == (100, "1+channel=mix")

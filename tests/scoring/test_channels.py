@@ -186,3 +186,10 @@ def test_warnings_that_differ_only_in_their_figures_are_given_once(talkers):
     (quieter,) = (warning for warning in warnings if "quieter" in warning)
     assert quieter.startswith("In channel 0: The degraded file is 9.5 dB quieter")
     assert quieter.endswith("Likewise in channel 1, channel 2, channel 3, channel 4 and 3 more.")
+
+
+def test_the_hiss_of_an_unused_input_is_not_scored(talkers):
+    speech = talkers[0]
+    files = ([speech, noise(2 * RATE, seed) * speech.std() / 300] for seed in (0, 1))
+    result = score(*files)
+    assert (by_channel(result.scores["quality"]), result.warnings) == ({0: BEST}, [])

@@ -1,5 +1,6 @@
 """Sound around the reference, several plays of it, and a drifting clock."""
 
+import json
 from statistics import fmean
 
 import numpy as np
@@ -8,6 +9,7 @@ import scipy.signal
 
 import earbench
 from earbench.audio.resample import resample
+from earbench.errors import LimitError
 from tests.audio.helpers import RATE, delayed, noise, noisy, sentences, vocoded
 from tests.scoring.helpers import values
 
@@ -218,3 +220,31 @@ def test_a_drift_is_left_in_if_the_delay_is_declared(phrase):
     result = score(phrase, [drifting(phrase, 100)], ["si_sdr"], delay_ms=0)
     assert result.scores["si_sdr"].value < 20
     assert "left in" in " ".join(result.warnings)
+
+
+@pytest.mark.parametrize(("count", "gains"), [(4, [1]), (2, [1, 0.5])])
+def test_too_many_plays_are_refused(phrase, monkeypatch, count, gains):
+    for module in ("plays", "parts"):
+        monkeypatch.setattr(f"earbench.scoring.{module}.MOST_PLAYS", 3)
+    with pytest.raises(LimitError, match="more than 3 times"):
+        earbench.score(phrase, np.outer(gains, np.tile(phrase, count)), RATE, [])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_mixture_of_odd_signals_gets_a_report(phrase, seed):
+    random = np.random.default_rng(seed)
+
+    def piece():
+        length = int(random.choice([1700, 5000, 20_000]))
+        kinds = (phrase[2000:], noise(length) / 9, ringing(), silence(2), silence(2) + 0.2)
+        return kinds[random.integers(len(kinds))][:length]
+
+    reference = np.r_[piece(), phrase[8000:9700], piece()][: random.choice([None, 22_000])]
+    pieces = [reference if random.random() < 0.4 else piece() for _ in range(random.integers(1, 7))]
+    rate = int(random.choice([8000, 11_025, RATE]))
+    degraded = resample(np.concatenate(pieces), RATE, rate)
+    channels = np.outer(random.choice([1, -0.5, 0], random.integers(1, 4)), degraded)
+    options = [{}, {}, {"delay_ms": random.uniform(-4000, 4000)}][seed % 3]
+    result = earbench.score(reference, channels, RATE, ["snr"], degraded_rate=rate, **options)
+    assert result.scores["snr"].error is None
+    assert "NaN" not in json.dumps(result.report().model_dump())
