@@ -1,21 +1,27 @@
 """The CI gate: comparing a study with its baseline, and looking after a series."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from earbench.cli import EXIT_COULD_NOT_RUN, START
 from earbench.cli.options import AsJson
-from earbench.errors import InputError
+from earbench.errors import ForbiddenError, InputError
 from earbench.files import read_text
 from earbench.progress import progress
+
+if TYPE_CHECKING:
+    from earbench.client import Client
+    from earbench.gate.records import Comparison
 
 commands = typer.Typer()
 
 _PANEL = "Studies"
 _EXIT_CODES = {"pass": 0, "regression": 1, "undecided": EXIT_COULD_NOT_RUN}
 
+Junit = Annotated[Path | None, typer.Option(help="Also write JUnit XML here.")]
+Markdown = Annotated[Path | None, typer.Option(help="Also write Markdown here.")]
 PolicyFile = Annotated[
     Path | None,
     typer.Option(
@@ -31,18 +37,19 @@ def compare(
         str | None, typer.Option(help="A study or a series. Default: the study's own series.")
     ] = None,
     policy: PolicyFile = None,
-    junit: Annotated[Path | None, typer.Option(help="Also write JUnit XML here.")] = None,
-    markdown: Annotated[Path | None, typer.Option(help="Also write Markdown here.")] = None,
+    junit: Junit = None,
+    markdown: Markdown = None,
     wait: Annotated[bool, typer.Option(help="Wait for pending items.")] = True,
     timeout: Annotated[float, typer.Option(min=0, help="Seconds to wait at most.")] = 3600,
     as_json: AsJson = False,
 ) -> None:
-    """Say whether speech got worse. Exit 0: pass, 1: regression, 2: could not judge."""
+    """Judge a stored study against its baseline. Exit 0: pass, 1: regression, 2: undecided."""
     from earbench.client import Client
-    from earbench.gate.reports import as_junit, as_markdown, as_text
 
     toml = read_policy(policy)
     with Client() as client, progress("Comparing") as update:
+        if baseline is None:
+            _keep_policy(client, study, toml)
         comparison = client.compare(
             study,
             baseline,
@@ -50,7 +57,24 @@ def compare(
             wait_s=timeout if wait else 0,
             on_progress=lambda batch: update(batch.total - batch.pending, batch.total),
         )
-    typer.echo(comparison.model_dump_json(indent=2) if as_json else as_text(comparison).rstrip())
+    finish(comparison, junit, markdown, as_json)
+
+
+def _keep_policy(client: "Client", study: str, toml: str | None) -> None:
+    """So that the study's pages give the verdict that this command does."""
+    try:
+        client.set_study_policy(study, toml)
+    except ForbiddenError:
+        if toml is not None:
+            typer.echo("This token cannot store the policy, so the pages do not use it.", err=True)
+
+
+def finish(
+    comparison: "Comparison", junit: Path | None, markdown: Path | None, as_json: bool
+) -> NoReturn:
+    from earbench.gate.reports import as_junit, as_markdown
+
+    typer.echo(comparison.model_dump_json(indent=2) if as_json else str(comparison))
     for path, write in ((junit, as_junit), (markdown, as_markdown)):
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from earbench.cli import (
     EXIT_COULD_NOT_RUN,
     admin,
     analyses,
+    builds,
     conditions,
     demo,
     gate,
@@ -30,7 +31,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_comp
 
 # In the order of the help.
 for module in (
-    *(score, submit, summary, gate, report, studies),
+    *(score, builds, submit, summary, gate, report, studies),
     *(ratings, analyses, predictors),
     *(recognition, recognition_studies, conditions),
     *(serve, demo, admin),

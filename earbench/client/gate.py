@@ -74,3 +74,7 @@ class GateCalls(StudyCalls, BatchCalls):
         """Store the TOML that applies when a comparison brings none. None restores the defaults."""
         path = path_of("series", series, "policy")
         return self.fetch(Series, "PUT", path, json={"policy": policy})
+
+    def set_study_policy(self, study: str, policy: str | None) -> None:
+        """Store the TOML that a study's verdict is shown under. None for its series' own."""
+        self.request("PUT", path_of("studies", study, "policy"), json={"policy": policy})

@@ -74,11 +74,12 @@ class Answers:
     def add_comparison(self, baseline: str | None, policy: str | None) -> list[str]:
         """Returns the items that it shows, those of regressions first."""
         path, gate = [*self._path, "comparison"], {"baseline": baseline, "policy": policy}
-        changes = self._get(path, unasked=gate)["changes"]
+        comparison = self._get(path, unasked=gate)
         for format in ("markdown", "junit"):
             self._get(path, {"format": format}, unasked=gate)
-        changes.sort(key=lambda change: change["verdict"] != "regression")
-        worst = list(dict.fromkeys(item["item"] for each in changes for item in each["worst"]))
+        changes = sorted(comparison["changes"], key=lambda each: each["verdict"] != "regression")
+        rows = [row for each in (comparison, *changes) for row in each["worst"]]
+        worst = list(dict.fromkeys(row["item"] for row in rows))
         for name in worst[:_MOST_ITEMS]:
             if name not in self.items:
                 self._add_item(json.loads(self._fetch([*self._path, "items", name], {})))

@@ -110,6 +110,11 @@ def set_policy(session: Session, series: str, toml: str | None) -> None:
         session.execute(write.on_conflict_do_update(index_elements=["series"], set_={"toml": toml}))
 
 
+def set_study_policy(session: Session, study: StudyRow, toml: str | None) -> None:
+    """The revision stays, since whatever is derived from a policy has the policy in its key."""
+    session.execute(update(StudyRow).filter_by(id=study.id).values(policy=toml))
+
+
 def pins_of(session: Session, series: str) -> Pins:
     rows = session.execute(select(Pin, StudyRow).join(StudyRow).where(Pin.series == series)).all()
     accepted = [

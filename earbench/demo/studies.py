@@ -1,7 +1,7 @@
 """Builds the demo's studies. The speech is synthetic, and the only ratings are a paper's."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import soundfile
@@ -37,6 +37,7 @@ class _Build:
     label: str
     extra_db: float = 0
     fault: str | None = None
+    drops_frames: bool = False
 
     def chain(self, bits: int) -> str:
         # Mu-law's signal-to-noise ratio is 6 dB a bit, less 10 dB.
@@ -49,7 +50,8 @@ _BUILDS = (
     _Build("v2-tidied"),
     _Build("v3-less-noise", extra_db=2),
     _Build("v4-wrong-filter", extra_db=2, fault="lowpass:4500"),
-    _Build("v5-filter-fixed", extra_db=2),
+    _Build("v5-lost-frames", extra_db=2, drops_frames=True),
+    _Build("v6-all-fixed", extra_db=2),
 )
 
 
@@ -81,16 +83,27 @@ def condition_pairs(references: Sequence[Path]) -> list[LocalPair]:
 
 def submit_series(client: Client, references: Sequence[Path]) -> Iterator[Batch]:
     """The builds in order. Two that give the same audio are scored once."""
-    available = {measure.name for measure in client.measures() if measure.available}
-    measures = ["pesq_wb" if "pesq_wb" in available else "quality", "lsd", "phone_accuracy"]
+    measures = ["quality", "lsd"]
     for build in _BUILDS:
         pairs: list[LocalPair] = []
         for bits in _BITS:
             bitrate = str(bits * _RATE // 1000)
             tags = {"bitrate": bitrate}
             pairs += _degraded(references, f"{bitrate} kbit/s", build.chain(bits), tags)
+        if build.drops_frames:
+            pairs[-1] = _with_dropout(pairs[-1])
         study, version = f"{SERIES}/{build.label}", build.label.partition("-")[0]
         yield client.submit(study, pairs, measures=measures, series=SERIES, commit=version)
+
+
+def _with_dropout(pair: LocalPair) -> LocalPair:
+    """Loses 80 ms around the loudest sample."""
+    samples, rate = soundfile.read(pair.degraded)
+    loudest, half = abs(samples).argmax(), round(0.04 * rate)
+    samples[max(loudest - half, 0) : loudest + half] = 0
+    broken = pair.degraded.with_stem(f"{pair.degraded.stem}_dropout")
+    soundfile.write(broken, samples, rate)
+    return replace(pair, degraded=broken)
 
 
 def _degraded(

@@ -52,7 +52,7 @@ def _correlations(client: Client) -> ResultTable:
 
 def _verdicts(client: Client) -> ResultTable:
     rows: list[dict[str, Cell]] = [
-        {"study": point.study, "verdict": point.summary if point.baseline else "The baseline."}
+        {"study": point.study, "verdict": "The baseline." if point.starts_series else point.summary}
         for point in reversed(client.trend(SERIES).items)
     ]
-    return ResultTable(f"3. The CI gate on five builds of a simulated coder ({SERIES})", rows)
+    return ResultTable(f"3. The CI gate on six builds of a simulated coder ({SERIES})", rows)

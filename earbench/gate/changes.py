@@ -1,176 +1,253 @@
-"""The change in each measure on each condition, and the verdict on it."""
+"""The change in one measure or fact on each condition, and the rules that it can break."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from earbench.gate.pairing import Paired, Pairing, count_items
-from earbench.gate.records import Change, Criterion, ItemChange, Verdict
+from earbench.gate.pairing import Paired, Pairing
+from earbench.gate.records import Change, Criterion, ItemChange, Rule, Verdict
+from earbench.gate.wording import amount, count_items, from_to
 from earbench.stats.inference import holm
-from earbench.stats.labels import Floats, Labels
-from earbench.stats.paired import ENOUGH_UNITS, Design, SortedGains
+from earbench.stats.labels import Floats, Mask
+from earbench.stats.paired import ENOUGH_UNITS, Design, MeanChanges, SortedGains
 
-_MOST_WORST = 5
-# A mean that loses more than its items' scatter is too large to pass as chance. These shares of
-# an item's margin are the least and the most that the scatter counts for.
-_LARGE_SHARES = (0.25, 0.5)
+_MOST_WORST = 10
+# An item has changed once its score has moved by this share of the margin.
+_LEAST_CHANGE = 0.1
+# Lost packets have long tails: in 99 sets of 100, the worst item stays within this many scatters.
+_SCATTERS_BY_CHANCE = 5
+_MARGINS_TOO_LARGE_FOR_CHANCE = 5
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    rule: Rule
+    reason: str
 
 
 @dataclass(frozen=True)
-class _Grouping:
-    design: Design
-    conditions: list[str | None]
+class Doubt:
+    reason: str
+
+    resolution: float
+    """The smallest change that the measures can be trusted with here."""
 
 
-def judge_changes(
-    pairing: Pairing, values: Mapping[str, Paired], criteria: Mapping[str, Criterion], alpha: float
-) -> list[Change]:
-    """Measure by measure: all the conditions together, then each if there are several."""
-    if not (values and len(pairing.candidate)):
-        return []
-    groupings = list(_groupings(pairing))
-    tables = [
-        _Table(name, criteria[name], paired, grouping, pairing)
-        for name, paired in values.items()
-        for grouping in groupings
-    ]
-    adjusted = holm(np.concatenate([table.means.p for table in tables]))
-    ends = np.cumsum([len(table.means.p) for table in tables])
-    return [
-        change
-        for table, p_adjusted in zip(tables, np.split(adjusted, ends[:-1]), strict=True)
-        for change in table.rows(p_adjusted, alpha)
-    ]
-
-
-def _groupings(pairing: Pairing) -> Iterator[_Grouping]:
-    study = pairing.candidate
-    sharing = study.talkers, study.pairs.references
-    conditions = study.conditions
-    if len(conditions.names) > 1:
-        yield _Grouping(Design.of(Labels.repeat("", len(study)), *sharing), [None])
-        yield _Grouping(Design.of(conditions, *sharing), [*conditions.names])
-    else:
-        yield _Grouping(Design.of(conditions, *sharing), [conditions.names[0] or None])
-
-
-class _Table:
-    """One measure on the groups of one grouping."""
+class ChangeTable:
+    """One column of both studies. Arrays run over the design's groups, or over the items."""
 
     def __init__(
-        self, name: str, criterion: Criterion, paired: Paired, grouping: _Grouping, pairing: Pairing
+        self, name: str, criterion: Criterion, paired: Paired, design: Design, alpha: float
     ) -> None:
-        self._name = name
-        self._criterion = criterion
-        self._paired = paired
-        self._pairing = pairing
-        self._conditions = grouping.conditions
-        self._groups = groups = grouping.design.groups
-        # Items and limits are judged within their own conditions, whose scatters differ.
-        self._is_pooled = len(groups.names) < len(pairing.candidate.conditions.names)
-        self._sign = 1 if criterion.higher_is_better else -1
+        self.name = name
+        self.criterion = criterion
+        self.paired = paired
+        self.groups = groups = design.groups
+        self.doubts: dict[int, Doubt] = {}
 
         changes = paired.candidate - paired.baseline
-        self.means = grouping.design.mean_changes(changes)
-        self._sizes = groups.count()
-        self._baseline_means = groups.mean(paired.baseline)
-        self._paired_means = groups.mean(np.where(np.isnan(changes), np.nan, paired.candidate))
-        self._candidate_means = groups.mean(paired.candidate)
-        self._sorted = SortedGains.of(self._sign * changes, groups)
-        self._is_broken = self._sorted.broken(criterion.item_margin) & (not self._is_pooled)
-        self._item_faults = {} if self._is_pooled else self._find_item_faults()
+        self.gains = self._as_gain(changes)
+        self.baseline_means = groups.mean(paired.baseline)
+        self._margins = self._scaled(criterion.margin, self.baseline_means)
+        self._has_moved = np.abs(changes) > _LEAST_CHANGE * self._margins[groups.codes]
+        self.has_lost = self._has_moved & (self.gains < 0)
+        self.moved = groups.sum(self._has_moved)
+        self.means = design.mean_changes(changes)
+        self.tested: MeanChanges = self.means
+        if criterion.role != "fact" and (self.moved < self.means.items).any():
+            self.tested = design.mean_changes(np.where(self._has_moved, changes, np.nan))
+        self.mean_gains = np.nan_to_num(self._as_gain(self.tested.mean))
+        self._p_adjusted = holm(self.tested.p)
+        self.is_significant = self._p_adjusted < alpha
+        # A codec that gives most files as before does not draw them at random.
+        self.may_be_chance = 2 * self.moved >= self.means.items
 
-    def rows(self, p_adjusted: Floats, alpha: float) -> Iterator[Change]:
-        means = self.means
-        for group in np.flatnonzero(~np.isnan(self._candidate_means)).tolist():
-            n = int(means.items[group])
-            is_significant = bool(p_adjusted[group] < alpha)
-            verdict, reason = self._verdict(group, is_significant)
-            has_improved = is_significant and self._gain(group) > self._criterion.margin
-            passed = "improved" if has_improved else "pass" if n else "unpaired"
-            has_interval = means.units[group] > 1
+    @cached_property
+    def sorted(self) -> SortedGains:
+        return SortedGains.of(self.gains, self.groups)
+
+    @cached_property
+    def within_chance(self) -> Mask:
+        """The items whose loss is no more than the gains of others make plausible."""
+        scatter = np.where(self.may_be_chance, self.sorted.scatter(), 0)
+        return -self.gains <= _SCATTERS_BY_CHANCE * scatter[self.groups.codes]
+
+    @cached_property
+    def item_faults(self) -> dict[str, Mask]:
+        """The items that fail by themselves, by what is wrong with them."""
+        criterion, values = self.criterion, self.paired.candidate
+        if criterion.role == "informs":
+            return {}
+        unresolved = np.zeros(len(self.groups.names))
+        unresolved[list(self.doubts)] = [doubt.resolution for doubt in self.doubts.values()]
+        margins = self._scaled(criterion.item_margin, self.paired.baseline)
+        is_worse = -self.gains > margins + unresolved[self.groups.codes]
+        faults = {}
+        if is_worse.any():
+            beyond = f"beyond the margin of {self._margin(criterion.item_margin)} for an item"
+            faults[beyond] = is_worse & ~self.within_chance
+        if (floor := criterion.item_floor) is not None:
+            faults[f"under the floor of {floor:g}"] = values < floor
+        if (ceiling := criterion.item_ceiling) is not None:
+            faults[f"over the ceiling of {ceiling:g}"] = values > ceiling
+        return {fault: mask for fault, mask in faults.items() if mask.any()}
+
+    @cached_property
+    def is_broken(self) -> Mask:
+        return reduce(np.logical_or, self.item_faults.values(), np.zeros(len(self.groups), bool))
+
+    @property
+    def has_excused_loss(self) -> bool:
+        """If nothing fails: whether a mean or an item is beyond its margin all the same."""
+        margins = self._scaled(self.criterion.item_margin, self.paired.baseline)
+        return bool((-self.mean_gains > self._margins).any() or (-self.gains > margins).any())
+
+    def is_worse(self, group: int) -> bool:
+        return bool(-self.mean_gains[group] > self._margins[group])
+
+    def describe_item(self, row: int) -> str:
+        before, after = self.paired.baseline[row], self.paired.candidate[row]
+        return from_to(before, after, self.criterion.unit)
+
+    def rulings(self, pairing: Pairing) -> dict[int, Ruling]:
+        """For each condition that does not pass, the gravest rule that it breaks."""
+        if self.criterion.role == "informs":
+            return {}
+        suspects = (-self.mean_gains > self._margins) | (self.groups.sum(self.is_broken) > 0)
+        has_limits = (self.criterion.floor, self.criterion.ceiling) != (None, None)
+        found = {}
+        for group in {*np.flatnonzero(suspects | has_limits).tolist(), *self.doubts}:
+            broken = [
+                *self._judge_mean(group),
+                *self._judge_items(group, pairing),
+                *self._judge_limits(group),
+            ]
+            if broken:
+                found[group] = min(broken, key=lambda ruling: ruling.verdict != "regression")
+        return found
+
+    def pooled_rulings(self) -> dict[int, Ruling]:
+        """Conditions that are too small to tell by themselves can tell together."""
+        if self.criterion.role == "informs" or not (self.is_worse(0) and self.is_significant[0]):
+            return {}
+        return {0: Ruling("regression", "mean", self._describe_loss(0))}
+
+    def rows(
+        self,
+        pairing: Pairing,
+        conditions: list[str | None],
+        rulings: dict[int, Ruling],
+        is_broken: Mask,
+    ) -> Iterator[Change]:
+        means, sizes = self.means, self.groups.count()
+        own_means = self.groups.mean(self.paired.candidate)
+        worse = self.groups.sum(self.has_lost)
+        for group in np.flatnonzero(~np.isnan(own_means)).tolist():
+            n, ruling = int(means.items[group]), rulings.get(group)
+            worst = self.sorted.worst(group, _MOST_WORST).tolist() if worse[group] else []
             yield Change(
-                measure=self._name,
-                condition=self._conditions[group],
+                measure=self.name,
+                condition=conditions[group],
                 n=n,
-                left_out=self._sizes[group] - n,
+                left_out=sizes[group] - n,
                 units=means.units[group],
-                baseline=_number(self._baseline_means[group]),
-                candidate=(self._paired_means if n else self._candidate_means)[group],
+                worse=worse[group],
+                better=self.moved[group] - worse[group],
+                baseline=_number(self.baseline_means[group]),
+                candidate=self.baseline_means[group] + means.mean[group] if n else own_means[group],
                 change=_number(means.mean[group]),
-                interval=(means.low[group], means.high[group]) if has_interval else None,
-                p=_number(means.p[group]),
-                p_adjusted=_number(p_adjusted[group]),
-                verdict=passed if verdict == "pass" else verdict,
-                reason=reason,
-                worst=[self._item(row) for row in self._sorted.worst(group, _MOST_WORST)],
+                interval=(means.low[group], means.high[group]) if means.units[group] > 1 else None,
+                p=_number(self.tested.p[group]),
+                p_adjusted=_number(self._p_adjusted[group]),
+                verdict=ruling.verdict if ruling else self._passing_verdict(group),
+                rule=ruling and ruling.rule,
+                reason=ruling and ruling.reason,
+                worst=[self._item(row, pairing, bool(is_broken[row])) for row in worst],
             )
 
-    def _gain(self, group: int) -> float:
-        return float(self._sign * self.means.mean[group])
+    def _passing_verdict(self, group: int) -> str:
+        if not self.means.items[group]:
+            return "unpaired"
+        if self.criterion.role == "informs":
+            return "informs"
+        is_better = self.is_significant[group] and self.mean_gains[group] > self._margins[group]
+        return "improved" if is_better else "pass"
 
-    def _verdict(self, group: int, is_significant: bool) -> tuple[Verdict, str | None]:
-        loss, margin = -self._gain(group), self._criterion.margin
-        worse = f"worse by {loss:.4g}, beyond the margin of {margin:g}"
-        if loss > margin and is_significant:
-            return "regression", worse
-        if fault := self._item_faults.get(group) or self._limit_fault(group):
-            return "regression", fault
-        item_margin = self._criterion.item_margin
-        if self.means.units[group] < ENOUGH_UNITS:
-            too_few = "on too few items to rule out chance"
-            if loss > margin:
-                return "undecided", f"{worse}, {too_few}"
-            if np.any(self._sorted.gains[self._sorted.worst(group, 1)] < -item_margin):
-                return "undecided", f"an item is worse by more than {item_margin:g}, {too_few}"
-        least, most = (share * item_margin for share in _LARGE_SHARES)
-        if loss > max(margin, least, min(self._sorted.scatter[group], most)):
-            return "undecided", f"{worse}, but too scattered to rule out chance"
-        return "pass", None
+    def _judge_mean(self, group: int) -> Iterator[Ruling]:
+        if doubt := self.doubts.get(group):
+            yield Ruling("undecided", "doubt", doubt.reason)
+        elif self.is_worse(group):
+            loss = self._describe_loss(group)
+            is_certain = self.criterion.role != "fact" and not self.may_be_chance[group]
+            if is_certain or self.is_significant[group]:
+                yield Ruling("regression", "mean", loss)
+            elif self.means.units[group] < ENOUGH_UNITS and self.may_be_chance[group]:
+                yield Ruling(
+                    "undecided", "chance", f"{loss}, but with so few items it may be chance"
+                )
+            elif -self.mean_gains[group] > _MARGINS_TOO_LARGE_FOR_CHANCE * self._margins[group]:
+                yield Ruling("undecided", "chance", f"{loss}, but the items scatter widely")
 
-    def _limit_fault(self, group: int) -> str | None:
-        if self._is_pooled:
-            return None
-        mean = self._candidate_means[group]
+    def _judge_items(self, group: int, pairing: Pairing) -> Iterator[Ruling]:
+        for fault, mask in self.item_faults.items():
+            if len(rows := np.flatnonzero(mask & (self.groups.codes == group))):
+                row = rows[np.argmin(np.nan_to_num(self.gains[rows]))]
+                item = f"{self.describe_item(row)} in {pairing.candidate.items[row]}"
+                others = f", as are {len(rows) - 1:,} more" if len(rows) > 1 else ""
+                yield Ruling("regression", "item", f"{item}, {fault}{others}")
+
+    def _judge_limits(self, group: int) -> Iterator[Ruling]:
         floor, ceiling = (
-            limit.get(self._conditions[group] or "") if isinstance(limit, dict) else limit
-            for limit in (self._criterion.floor, self._criterion.ceiling)
+            limit.get(self.groups.names[group]) if isinstance(limit, dict) else limit
+            for limit in (self.criterion.floor, self.criterion.ceiling)
         )
+        if (floor, ceiling) == (None, None):
+            return
+        mean = self.groups.mean(self.paired.candidate)[group]
         if floor is not None and mean < floor:
-            return f"the mean of {mean:.4g} is under the floor of {floor:g}"
+            yield Ruling("regression", "limit", f"{mean:.4g} is under the floor of {floor:g}")
         if ceiling is not None and mean > ceiling:
-            return f"the mean of {mean:.4g} is over the ceiling of {ceiling:g}"
-        return None
+            yield Ruling("regression", "limit", f"{mean:.4g} is over the ceiling of {ceiling:g}")
 
-    def _find_item_faults(self) -> dict[int, str]:
-        """For each group that single items make fail, the first reason."""
-        criterion, values = self._criterion, self._paired.candidate
-        checks = {f"worse by more than {criterion.item_margin:g}": self._is_broken}
-        if criterion.item_floor is not None:
-            checks[f"under the floor of {criterion.item_floor:g}"] = values < criterion.item_floor
-        if (ceiling := criterion.item_ceiling) is not None:
-            checks[f"over the ceiling of {ceiling:g}"] = values > ceiling
-        faults: dict[int, str] = {}
-        for fault, mask in checks.items():
-            rows = np.flatnonzero(mask)
-            found = np.unique(self._groups.codes[rows], return_index=True, return_counts=True)
-            for group, first, count in zip(*found, strict=True):
-                name = self._pairing.candidate.items[rows[first]]
-                who = f"{name} is" if count == 1 else f"{count_items(count)}, such as {name}, are"
-                faults.setdefault(int(group), f"{who} {fault}")
-        return faults
+    def _describe_loss(self, group: int) -> str:
+        criterion, tested = self.criterion, self.tested.items[group]
+        if criterion.role == "fact":
+            before = self.baseline_means[group]
+            loss = from_to(before, before + self.means.mean[group], criterion.unit)
+        else:
+            loss = f"worse by {amount(-self.mean_gains[group], criterion.unit)}"
+        if tested < self.means.items[group]:
+            loss += f" on the {count_items(tested)} that changed"
+        return f"{loss}, beyond the margin of {self._margin(criterion.margin)}"
 
-    def _item(self, row: int) -> ItemChange:
-        before, after = self._paired.baseline[row], self._paired.candidate[row]
+    def _margin(self, margin: float) -> str:
+        return f"{margin:g}%" if self.criterion.percent else amount(margin, self.criterion.unit)
+
+    def _scaled(self, margin: float, baseline: Floats) -> Floats:
+        if self.criterion.percent:
+            return margin / 100 * np.abs(baseline)
+        return np.full(len(baseline), margin)
+
+    def _as_gain(self, changes: Floats) -> Floats:
+        # Rounded, so that 4.1 less 4.2 is not beyond a margin of 0.1.
+        changes = changes.round(12)
+        if self.criterion.higher_is_better is None:
+            return -np.abs(changes)
+        return changes if self.criterion.higher_is_better else -changes
+
+    def _item(self, row: int, pairing: Pairing, is_broken: bool) -> ItemChange:
+        before, after = self.paired.baseline[row], self.paired.candidate[row]
         return ItemChange(
-            item=self._pairing.candidate.items[row],
-            baseline_item=self._pairing.baseline.items[self._pairing.counterpart[row]],
+            item=pairing.candidate.items[row],
+            baseline_item=pairing.baseline.items[pairing.counterpart[row]],
             baseline=before,
             candidate=after,
             change=after - before,
-            broken=bool(self._is_broken[row]),
+            broken=is_broken,
         )
 
 

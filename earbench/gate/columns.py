@@ -1,20 +1,35 @@
-"""One measure or diagnostic on every item of a study, whichever versions it was scored with."""
+"""Whatever the gate can judge, as one number for each item of a study."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from earbench.scoring.records import Failure
+from earbench.gate.facts import FACTS
+from earbench.scoring.catalogue import catalogue
+from earbench.scoring.records import Diagnostics, Failure
 from earbench.stats.labels import Floats, Labels, Mask
 from earbench.study.scores import ScoreColumn, measure_in
 from earbench.study.study import Study
+
+QUALITY = "quality"
+"""The measure that leads, and whose details hold the sub-scores and the events."""
+
+DIAGNOSTICS = [
+    name
+    for name, declared in Diagnostics.model_fields.items()
+    if declared.annotation in (int, float, int | None, float | None)
+]
 
 
 @dataclass(frozen=True)
 class Column:
     values: Floats
     versions: Labels
-    failures: dict[int, Failure]
+    """Empty for an item that was not scored, and for all that is not a score."""
+
+    failures: dict[int, Failure] = field(default_factory=dict)
 
     @property
     def known(self) -> Mask:
@@ -25,24 +40,36 @@ class Column:
         return ~self.versions.equals("")
 
 
+def sub_scores() -> tuple[str, ...]:
+    return catalogue()[QUALITY].sub_scores
+
+
 def column_of(study: Study, name: str) -> Column:
-    """A diagnostic, else the computed scores of this name, else the imported ones."""
-    match name:
-        case "bandwidth":
-            values = study.pairs.numbers("degraded_bandwidth_hz")
-        case "level_error":
-            values = np.abs(study.pairs.numbers("gain_db"))
-        case "missing_speech":
-            values = study.pairs.numbers("missing_speech")
-        case _:
-            return _scores(study, name)
-    return Column(values, Labels.repeat("", len(study)), {})
-
-
-def _scores(study: Study, name: str) -> Column:
+    """Computed scores, else imported ones, else a fact, a sub-score, a diagnostic or a tag."""
     of_measure = [each for each in study.scores.values() if each.measure == measure_in(name)]
-    computed = [each for each in of_measure if each.measure == name and not each.is_imported]
-    return _merged(computed or [each for each in of_measure if each.is_imported], len(study))
+    if of_measure or measure_in(name) in catalogue():
+        computed = [each for each in of_measure if each.measure == name and not each.is_imported]
+        return _merged(computed or [each for each in of_measure if each.is_imported], len(study))
+    if name in FACTS:
+        values = FACTS[name].values(study)
+    elif name in sub_scores():
+        details, values = quality_details(study), np.full(len(study), np.nan)
+        values[list(details)] = [each.get(name) for each in details.values()]
+        return Column(values, column_of(study, QUALITY).versions)
+    elif name in DIAGNOSTICS:
+        values = study.pairs.numbers(name)
+    else:
+        tag = study.tag(name)
+        values = np.array(list(map(_number, tag.names)))[tag.codes]
+    return Column(values, Labels.repeat("", len(study)))
+
+
+def quality_details(study: Study) -> dict[int, dict[str, Any]]:
+    details: dict[int, dict[str, Any]] = {}
+    for column in study.scores.values():
+        if column.measure == QUALITY:
+            details |= column.details
+    return details
 
 
 def _merged(columns: list[ScoreColumn], items: int) -> Column:
@@ -52,5 +79,12 @@ def _merged(columns: list[ScoreColumn], items: int) -> Column:
         tried = column.tried
         values[tried], codes[tried] = column.values[tried], code
         failures |= column.failures
-    versions = ["", *(column.version or "imported" for column in columns)]
-    return Column(values, Labels(versions, codes), failures)
+    versions = Labels.of(["", *(column.version or "imported" for column in columns)])
+    return Column(values, Labels(versions.names, versions.codes[codes]), failures)
+
+
+def _number(text: str) -> float:
+    try:
+        return number if math.isfinite(number := float(text)) else math.nan
+    except ValueError:
+        return math.nan

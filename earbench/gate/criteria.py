@@ -1,66 +1,55 @@
-"""Which measures and diagnostics a comparison judges."""
-
-from collections import defaultdict
-from dataclasses import dataclass
+"""Which measures and facts a comparison judges, and which only inform."""
 
 import numpy as np
 
-from earbench.gate.columns import column_of
-from earbench.gate.policy import DIAGNOSTICS, Policy
-from earbench.gate.records import Criterion
+from earbench.gate.columns import QUALITY, column_of, sub_scores
+from earbench.gate.facts import FACTS
+from earbench.gate.policy import Policy
+from earbench.gate.records import Criterion, Role
 from earbench.scoring.catalogue import catalogue
+from earbench.scoring.measure import Measure
 from earbench.study.study import Study
 
 
-@dataclass(frozen=True)
-class Gated:
-    criteria: dict[str, Criterion]
-    notes: list[str]
-
-
-def select_criteria(baseline: Study, policy: Policy) -> Gated:
+def select_criteria(baseline: Study, policy: Policy) -> dict[str, Criterion]:
     """The baseline decides, so that a candidate cannot pass by leaving a measure out."""
-    kinds = _kinds() if policy.defaults else {}
-    chosen = {kind: _of_a_kind(baseline, names) for kind, names in kinds.items()}
-    names = [name for found in chosen.values() for name in found]
-    names += [name for name in policy.measures if name not in DIAGNOSTICS]
-    if policy.defaults and not names:
-        names = [c.measure for c in baseline.scores.values() if c.measure in catalogue()]
-    has_defaults = policy.defaults and baseline.pairs.has_audio.any()
-    names += [name for name in DIAGNOSTICS if has_defaults or policy.demands(name)]
-    return Gated(
-        {name: policy.criterion(name) for name in names if policy.allows(name)},
-        [
-            f"No {kind} is gated, as {baseline.name} was scored with none."
-            for kind, found in chosen.items()
-            if not found
-        ],
-    )
+    scored = [name for name in catalogue() if name in {c.measure for c in baseline.scores.values()}]
+    allowed = list(filter(policy.allows, scored))
+    named = list(filter(policy.demands, policy.measures))
+    roles: dict[str, Role] = {}
+    if policy.defaults:
+        roles |= dict.fromkeys(_leading(baseline, allowed), "leads")
+        if not roles and FACTS.keys() >= set(named):
+            named += allowed
+    for name in named:
+        roles.setdefault(name, "fact" if name in FACTS else "gated")
+    if policy.defaults:
+        roles |= {name: "fact" for name in FACTS if policy.allows(name)}
+        informing = [n for n in allowed if catalogue()[n].headline or catalogue()[n].mos_scale]
+        for name in [*(sub_scores() if QUALITY in roles else ()), *informing]:
+            if policy.allows(name):
+                roles.setdefault(name, "informs")
+    return {
+        name: policy.criterion(name).model_copy(update={"role": role})
+        for name, role in roles.items()
+    }
 
 
-def _kinds() -> dict[str, list[str]]:
-    """The measures of each kind, in the order of their ranks."""
-    kinds = defaultdict(list)
-    for (kind, _), name in sorted((m.gated_as, m.name) for m in catalogue().values() if m.gated_as):
-        kinds[kind].append(name)
-    # Opinion scores lead the report.
-    return dict(sorted(kinds.items(), key=lambda kind: _family_rank(kind[1][0])))
+def ranked_measures() -> list[Measure]:
+    """Those that can lead, the most trusted first."""
+    ranked = (measure for measure in catalogue().values() if measure.gate_rank is not None)
+    return sorted(ranked, key=lambda measure: (measure.gate_rank, measure.name != QUALITY))
 
 
-def _family_rank(name: str) -> tuple[bool, int]:
-    return not catalogue()[name].mos_scale, list(catalogue()).index(name)
-
-
-def _of_a_kind(baseline: Study, names: list[str]) -> list[str]:
-    """Usually one measure. A test set of mixed rates has a PESQ for each."""
+def _leading(baseline: Study, scored: list[str]) -> list[str]:
+    """The trusted measures, and for the items that they leave out, the next in rank."""
+    ranked = [measure.name for measure in ranked_measures() if measure.name in scored]
     chosen = []
     covered = np.zeros(len(baseline), np.bool_)
-    for name in names:
-        if covered.all():
-            break
-        column = column_of(baseline, name)
-        if (column.known & ~covered).any():
+    for name in ranked:
+        known = column_of(baseline, name).known
+        if (known if catalogue()[name].gate_rank == 0 else known & ~covered).any():
             chosen.append(name)
-            covered |= column.known
+            covered |= known
     # One that was asked for and always failed must stop the gate, not drop out of it.
-    return chosen or [name for name in names if column_of(baseline, name).tried.any()][:1]
+    return chosen or ranked[:1]

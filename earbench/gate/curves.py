@@ -1,86 +1,133 @@
 """Rate-quality curves from the items' `bitrate` tags, and the delta rate between two studies'."""
 
-import math
-import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from earbench.errors import InputError
 from earbench.gate.columns import column_of
-from earbench.gate.policy import DIAGNOSTICS
+from earbench.gate.facts import bitrates
 from earbench.gate.records import Criterion, RatePoint, RateQuality
-from earbench.stats.delta_rate import Curve, delta_rate
+from earbench.scoring.catalogue import catalogue
+from earbench.stats.delta_rate import Ladder, delta_rate, delta_rate_interval
 from earbench.stats.labels import Floats, Labels, Mask
 from earbench.study.study import Study
-
-_BITRATE = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?(?:k|kbps|kb/s|kbit/s)?", re.IGNORECASE)
 
 
 def rate_quality(
     candidate: Study, baseline: Study, criteria: Mapping[str, Criterion]
 ) -> Iterator[RateQuality]:
-    """One for each gated measure and `codec` tag. Each study has its own bit rates."""
-    ours, theirs = _Rated(candidate, baseline), _Rated(baseline, candidate)
-    for codec in candidate.tag("codec").take(ours.usable).names:
-        for name in (name for name in criteria if name not in DIAGNOSTICS):
-            before, after = theirs.curve(name, codec), ours.curve(name, codec)
-            if max(len(before.rates), len(after.rates)) < 2:
-                continue
-            sign = 1 if criteria[name].higher_is_better else -1
-            percent, reason = None, None
-            if theirs.versions(name) != ours.versions(name):
-                reason = "The two studies were not scored with the same version."
-            else:
-                try:
-                    percent = delta_rate(*(Curve(r, sign * q) for r, q in (before, after)))
-                except InputError as error:
-                    reason = str(error)
-            yield RateQuality(
-                measure=name,
-                codec=codec or None,
-                baseline=_points(before),
-                candidate=_points(after),
-                bd_rate_percent=percent,
-                reason=reason,
-            )
+    """One for each opinion score and `codec` tag. Each study has its own bit rates."""
+    ours, theirs = _Rated.of(candidate), _Rated.of(baseline)
+    measures = [name for name in criteria if name in catalogue() and catalogue()[name].mos_scale]
+    for codec in ours.codecs:
+        # A codec's tag often holds its version.
+        is_only_one = len(ours.codecs) == len(theirs.codecs) == 1
+        before, after = (
+            theirs.of_codec(theirs.codecs[0] if is_only_one else codec),
+            ours.of_codec(codec),
+        )
+        if max(before.count_points(), after.count_points()) > 1:
+            yield from (_compare(name, codec, before, after) for name in measures)
 
 
 def unreadable_bitrates(study: Study) -> list[str]:
-    return [tag for tag in study.tag("bitrate").names if tag and math.isnan(_bitrate(tag))]
+    return list(filter(None, study.tag("bitrate").take(np.isnan(bitrates(study))).names))
 
 
+@dataclass(frozen=True)
 class _Rated:
-    """The items of a study that have a bit rate, and a reference that the other study has too."""
+    """Some items of a study, which have a bit rate."""
 
-    def __init__(self, study: Study, other: Study) -> None:
-        self._study = study
-        tags, references = study.tag("bitrate"), study.pairs.references
-        self._rates: Floats = np.array([_bitrate(tag) for tag in tags.names])[tags.codes]
-        theirs = set(other.pairs.references.names)
-        is_shared = np.array([name in theirs for name in references.names], np.bool_)
-        self.usable: Mask = ~np.isnan(self._rates) & is_shared[references.codes]
+    study: Study
+    rates: Floats
+    rows: Mask
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        rates = bitrates(study)
+        return cls(study, rates, ~np.isnan(rates))
+
+    @property
+    def codecs(self) -> list[str]:
+        return self.study.tag("codec").take(self.rows).names
+
+    def of_codec(self, codec: str) -> "_Rated":
+        return _Rated(self.study, self.rates, self.rows & self.study.tag("codec").equals(codec))
+
+    def count_points(self) -> int:
+        return len(self._points().names) if self.rows.any() else 0
 
     def versions(self, measure: str) -> set[str]:
-        column = column_of(self._study, measure)
-        return set(column.versions.take(self.usable & column.known).names)
+        column = column_of(self.study, measure)
+        return set(column.versions.take(self.rows & column.known).names)
 
-    def curve(self, measure: str, codec: str) -> Curve:
-        column = column_of(self._study, measure)
-        rows = self.usable & column.known & self._study.tag("codec").equals(codec)
-        rates, conditions = self._rates[rows], self._study.conditions.take(rows)
+    def by_sentence(self, measure: str) -> dict[str, Floats]:
+        """The rate and the score at each point, of the sentences that every point has."""
+        points, sentences = self._points(), self._sentences()
+        scores = column_of(self.study, measure).values[self.rows]
+        scores[self.study.pairs.numbers("silent")[self.rows] == 1] = np.nan
+        shape = len(sentences.names), len(points.names)
+        cells = Labels([""] * (shape[0] * shape[1]), sentences.codes * shape[1] + points.codes)
+        table = np.stack(
+            [cells.mean(each).reshape(shape) for each in (self.rates[self.rows], scores)], 1
+        )
+        whole = np.flatnonzero(~np.isnan(table).any(axis=(1, 2))).tolist()
+        return {sentences.names[row]: table[row] for row in whole}
+
+    def _points(self) -> Labels:
+        """Each condition, whose items may differ in rate. A lone one may hold a whole ladder."""
+        conditions = self.study.conditions.take(self.rows)
         if len(conditions.names) > 1:
-            # At a variable rate each item has its own, and a condition is one point.
-            rates = conditions.mean(rates).round(6)[conditions.codes]
-        distinct, codes = np.unique(rates, return_inverse=True)
-        return Curve(distinct, Labels.numbered(codes).mean(column.values[rows]))
+            return conditions
+        rates, sentences = Labels.of(self.rates[self.rows].tolist()), self._sentences()
+        is_ladder = len(rates.names) <= sentences.count().max()
+        return rates if is_ladder else conditions
+
+    def _sentences(self) -> Labels:
+        """By the reference, else the `sentence` tag, else what a name holds but its setting."""
+        sentences = self.study.pairs.references.fill(self.study.tag("sentence")).take(self.rows)
+        if "" in sentences.names:
+            settings = self.study.conditions.fill(self.study.tag("bitrate")).tolist()
+            both = zip(self.study.items, settings, strict=True)
+            named = (name.replace(setting, "", 1) for name, setting in both)
+            return sentences.fill(Labels.of(named).take(self.rows))
+        return sentences
 
 
-def _bitrate(tag: str) -> float:
-    found = _BITRATE.fullmatch(tag.strip())
-    rate = float(found[1].replace(",", ".")) if found else 0
-    return rate or math.nan
+def _compare(measure: str, codec: str, before: _Rated, after: _Rated) -> RateQuality:
+    ladders: list[Ladder] = []
+    percent, interval, reason = None, None, None
+    try:
+        ladders = _on_shared_sentences(measure, before, after)
+        if before.versions(measure) != after.versions(measure):
+            raise InputError("The two studies were not scored with the same version.")
+        percent = delta_rate(*(ladder.curve() for ladder in ladders))
+        interval = delta_rate_interval(*ladders)
+    except InputError as error:
+        reason = str(error)
+    points = [
+        [RatePoint(bitrate=rate, quality=score) for rate, score in zip(*each.curve(), strict=True)]
+        for each in ladders
+    ] or [[], []]
+    return RateQuality(
+        measure=measure,
+        codec=codec or None,
+        sentences=len(ladders[0].rates) if ladders else 0,
+        baseline=points[0],
+        candidate=points[1],
+        bd_rate_percent=percent,
+        interval=interval,
+        reason=reason,
+    )
 
 
-def _points(curve: Curve) -> list[RatePoint]:
-    return [RatePoint(bitrate=rate, quality=quality) for rate, quality in zip(*curve, strict=True)]
+def _on_shared_sentences(measure: str, before: _Rated, after: _Rated) -> list[Ladder]:
+    if not before.rows.any():
+        raise InputError("The baseline has no items of this codec with a bit rate.")
+    tables = before.by_sentence(measure), after.by_sentence(measure)
+    if not (shared := [sentence for sentence in tables[1] if sentence in tables[0]]):
+        raise InputError("No sentence has a score at every bit rate of both studies.")
+    return [Ladder(*np.stack([table[each] for each in shared], axis=1)) for table in tables]

@@ -23,12 +23,27 @@ class Member(NamedTuple):
     commit: str | None
     branch: str | None
 
+    policy: str | None
+    """The TOML that it was last judged under, if that is not the series' own."""
+
 
 class Pins(NamedTuple):
     accepted: list[Member]
     """Those that were ever pinned and still have the audio that they had then."""
 
     held: Member | None
+
+
+class Basis(NamedTuple):
+    """What a study is judged against."""
+
+    baseline: Member | None
+
+    accepted: Member | None = None
+    """The last study that was pinned, else the first. Small losses add up from it."""
+
+    findings: tuple[Finding, ...] = ()
+    """What is already known to be wrong."""
 
 
 class Judged(NamedTuple):
@@ -39,14 +54,14 @@ class Judged(NamedTuple):
 @dataclass(frozen=True)
 class JudgedMember:
     study: Member
-    baseline: Member | None
+    basis: Basis
     verdict: str
+    is_complete: bool
     is_sound: bool
     """Whether it is on the trunk and passed, or was accepted, or starts the series."""
 
 
-Judge = Callable[[Member, Member | None, list[Finding]], Judged]
-"""Judges a study against a baseline, given what is already known to be wrong."""
+Judge = Callable[[Member, Basis], Judged]
 
 
 class History:
@@ -61,12 +76,15 @@ class History:
         self.trunk = trunk or choose_trunk(series, [study.branch for study in self.members]).branch
         self._judge = judge
 
-    def baseline_of(self, candidate: Member) -> Member | None:
-        if self.pins.held not in (None, candidate):
-            return self.pins.held
-        earlier = [study for study in self.members if study < candidate]
-        sound = [step.study for step in self.walk(self._eligible(earlier)) if step.is_sound]
-        return sound[-1] if sound else None
+    def basis_of(self, candidate: Member) -> Basis:
+        """As `walk` finds it. For a study outside the series, a newer pin holds too."""
+        held = self.pins.held
+        if held and held != candidate and (held < candidate or candidate not in self.members):
+            return self._pinned(held)
+        basis = Basis(None)
+        for step in self.walk(self._eligible([s for s in self.members if s < candidate])):
+            basis = self._after(basis, step)
+        return basis
 
     def promoted_without(self, leaving: Member) -> Member | None:
         """A study that is no baseline now, and would be one if `leaving` were gone."""
@@ -91,27 +109,34 @@ class History:
 
     def walk(self, studies: Sequence[Member]) -> Iterator[JudgedMember]:
         """Judge studies from the oldest on. A pin holds for those that are newer than it."""
-        held, rolling = self.pins.held, None
+        held, rolling = self.pins.held, Basis(None)
         for study in studies:
-            baseline = held if held and held < study else rolling
-            judged = self._judge(study, baseline, self.findings_about(baseline))
-            is_good = judged.verdict == "pass" if baseline else judged.is_complete
+            basis = self._pinned(held) if held and held < study else rolling
+            judged = self._judge(study, basis)
+            is_good = judged.verdict == "pass" if basis.baseline else judged.is_complete
             is_sound = study in self.pins.accepted or (is_good and self.is_on_trunk(study))
-            rolling = study if is_sound else rolling
-            yield JudgedMember(study, baseline, judged.verdict, is_sound)
+            step = JudgedMember(study, basis, *judged, is_sound)
+            rolling = self._after(rolling, step)
+            yield step
 
-    def findings_about(self, baseline: Member | None) -> list[Finding]:
-        if baseline is None or baseline != self.pins.held or baseline in self.pins.accepted:
-            return []
-        message = f"{baseline.name} was given other items or audio after it was pinned."
-        return [Finding(code="pin_changed", message=message)]
+    def _after(self, basis: Basis, step: JudgedMember) -> Basis:
+        if not step.is_sound:
+            return basis
+        starts_anew = basis.accepted is None or step.study in self.pins.accepted
+        return Basis(step.study, step.study if starts_anew else basis.accepted)
+
+    def _pinned(self, held: Member) -> Basis:
+        if held in self.pins.accepted:
+            return Basis(held, held)
+        message = f"{held.name} was given other items or audio after it was pinned."
+        return Basis(held, held, (Finding(code="pin_changed", message=message),))
 
     def explain_choice(
         self, study: Member, baseline: Member | None, is_complete: bool
     ) -> list[str]:
         notes = []
         if study == self.pins.held:
-            notes.append("This study is pinned: the series' other studies are compared with it.")
+            notes.append("This study is pinned: the series' newer studies are compared with it.")
         if not self.is_on_trunk(study) and is_named_like_a_trunk(self.series, str(study.branch)):
             notes.append(
                 f"The trunk of {self.series} is {self.trunk}, so this study will be no baseline. "
@@ -130,11 +155,3 @@ class History:
                 "Pin a study to accept its changes."
             )
         return notes
-
-    def drift_ends(self, judged: Sequence[JudgedMember]) -> tuple[Member, Member] | None:
-        """The newest study that passed, and the last one accepted, else the first."""
-        sound = [each.study for each in judged if each.is_sound]
-        accepted = [study for study in sound if study in self.pins.accepted]
-        if not sound or (start := (accepted or sound[:1])[-1]) == sound[-1]:
-            return None
-        return sound[-1], start

@@ -1,23 +1,24 @@
 """Finds each item's counterpart in the baseline, and all that keeps a pair from being judged."""
 
 import json
-import os.path
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from earbench.gate.columns import Column, column_of
-from earbench.gate.policy import DIAGNOSTICS
-from earbench.gate.records import Finding, FindingCode, Verdict
+from earbench.gate.counterparts import UNPAIRED, judged_items, match_names
+from earbench.gate.facts import FACTS
+from earbench.gate.records import MOST_NAMED, Criterion, Finding, FindingCode, Verdict
+from earbench.gate.wording import count_items
 from earbench.scoring.catalogue import catalogue
 from earbench.stats.labels import Floats, Indices, Labels, Mask
+from earbench.stats.paired import SortedGains
 from earbench.study.study import Study
 
-_MOST_NAMED = 10
-_UNPAIRED = -1
 # The failures that a reference can cause by itself, such as by its rate or its length.
 _INAPPLICABLE = ("not_applicable", "too_short")
+_NO_SPEECH = ("silent", "no_speech")
 
 
 @dataclass(frozen=True)
@@ -38,36 +39,52 @@ class Pairing:
         self.baseline = candidate if baseline is None else baseline
         self.findings: list[Finding] = []
         self.notes: list[str] = []
+        self.wrecked: dict[int, str] = {}
+        """What is wrong with each item that fails before any score is compared."""
+        self.is_judged = judged_items(candidate)
         self.counterpart = self._match_names()
-        self.is_paired: Mask = (self.counterpart != _UNPAIRED) & (baseline is not None)
-        self._is_sound = np.ones(len(candidate), np.bool_)
-        self._is_scored = np.zeros(len(candidate), np.bool_)
+        self.is_paired: Mask = (self.counterpart != UNPAIRED) & (baseline is not None)
+        ours, theirs = candidate.pairs, self.baseline.pairs
+        self.has_both_recordings = self.is_paired & ours.has_audio & self._across(theirs.has_audio)
+        self.is_identical = self.has_both_recordings & ~self._differs(
+            ours.degraded, theirs.degraded
+        )
+        self._is_sound = self.is_judged.copy()
+        self._is_scored = ~self.is_judged
 
         self._check_states(candidate, lambda mask: mask, "", silence="regression")
         self._is_usable = self._is_sound.copy()
         self._check_states(self.baseline, self._across, " in the baseline", silence="undecided")
         self._check_inputs()
 
-    def values(self, name: str, *, is_demanded: bool) -> Paired:
-        """Pair one measure's scores. `is_demanded` if the policy names it."""
+    def values(self, name: str, criterion: Criterion, *, is_demanded: bool) -> Paired:
+        """Pair one measure or fact. `is_demanded` if the policy names it."""
         ours, theirs = column_of(self.candidate, name), column_of(self.baseline, name)
         comparable = self._is_sound & ours.known & self._across(theirs.known)
-        if not self._is_absent(name, ours, theirs):
-            self._check_scored(name, ours, theirs, is_demanded)
         unlike = comparable & self._differs(ours.versions, theirs.versions)
-        self._report(
-            "versions_differ",
-            unlike,
-            f"Scored with another version of {name}",
-            lambda row: f"{theirs.versions[self.counterpart[row]]} and {ours.versions[row]}",
-        )
-        if name not in DIAGNOSTICS:
-            self._is_scored |= ours.known
-        before = np.append(theirs.values, np.nan)[self.counterpart]
-        return Paired(
-            np.where(self._is_usable, ours.values, np.nan),
-            np.where(comparable & ~unlike & self.is_paired, before, np.nan),
-        )
+        is_required = is_demanded or criterion.role in ("leads", "gated")
+        if is_required:
+            if not self._is_absent(name, ours, theirs):
+                self._check_scored(name, ours, theirs, is_demanded)
+            self._report(
+                "versions_differ",
+                unlike,
+                f"Scored with another version of {name}",
+                lambda row: f"{theirs.versions[self.counterpart[row]]} and {ours.versions[row]}",
+            )
+            self._is_scored |= ours.known & (criterion.role != "fact")
+        compared = comparable & ~unlike & self.is_paired
+        before = np.where(compared, self.of_counterparts(theirs.values), np.nan)
+        if name in FACTS and FACTS[name].needs_steady_baseline and not is_demanded:
+            before = self._where_steady(name, before, criterion.margin)
+        return Paired(np.where(self._is_usable, ours.values, np.nan), before)
+
+    def of_counterparts(self, values: Floats) -> Floats:
+        """The baseline's values in the order of the candidate's items."""
+        return np.append(values, np.nan)[self.counterpart]
+
+    def counterpart_name(self, row: int) -> str | None:
+        return self.baseline.items[self.counterpart[row]] if self.is_paired[row] else None
 
     def check_coverage(self) -> None:
         """Once every measure is paired: an item that all of them excused has not been judged."""
@@ -75,27 +92,34 @@ class Pairing:
             self._report("unscored", ~self._is_scored, "Scored by none of the gated measures")
 
     def _match_names(self) -> Indices:
-        ours, theirs = self.candidate.items, self.baseline.items
-        if set(ours).isdisjoint(theirs):
-            our_prefix, their_prefix = _prefix(self.candidate), _prefix(self.baseline)
-            if our_prefix is not None and their_prefix is not None:
-                ours = [their_prefix + name.removeprefix(our_prefix) for name in ours]
-                if not set(ours).isdisjoint(theirs):
-                    self.notes.append(f"Items {our_prefix}* are paired with {their_prefix}*.")
-        row_of = {name: row for row, name in enumerate(theirs)}
-        counterpart = np.array([row_of.pop(name, _UNPAIRED) for name in ours], np.intp)
-        if row_of:
+        counterpart, prefixes = match_names(self.candidate, self.baseline)
+        if prefixes:
+            self.notes.append("Items {}* are paired with {}*.".format(*prefixes))
+        is_missing = np.append(judged_items(self.baseline), False)
+        is_missing[counterpart] = False
+        if missing := np.flatnonzero(is_missing).tolist():
             self.findings.append(
                 Finding(
                     code="missing",
-                    message=f"Missing, though the baseline has them: {count_items(len(row_of))}.",
-                    count=len(row_of),
-                    items=list(row_of)[:_MOST_NAMED],
+                    message=f"Missing, though the baseline has them: {count_items(len(missing))}.",
+                    count=len(missing),
+                    items=[self.baseline.items[row] for row in missing[:MOST_NAMED]],
                 )
             )
-        if new := np.count_nonzero(counterpart == _UNPAIRED):
+        if new := np.count_nonzero(self.is_judged & (counterpart == UNPAIRED)):
             self.notes.append(f"Not in the baseline, and so not compared: {count_items(new)}.")
         return counterpart
+
+    def _where_steady(self, name: str, before: Floats, margin: float) -> Floats:
+        """Steady is where the middle half of a condition's items lie within half the margin."""
+        if np.isnan(before).all():
+            return before
+        conditions = self.candidate.conditions
+        low, high = (SortedGains.of(way * before, conditions).quantile(0.25) for way in (1, -1))
+        varies = -high - low > margin / 2
+        if varies.any():
+            self.notes.append(f"{name} is not judged where it varies within the baseline.")
+        return np.where(varies[conditions.codes], np.nan, before)
 
     def _check_states(
         self, study: Study, align: Callable[[Mask], Mask], where: str, *, silence: Verdict
@@ -103,7 +127,7 @@ class Pairing:
         def error_of(row: int) -> str:
             return study.pairs.errors[row if study is self.candidate else self.counterpart[row]]
 
-        untried = study.pairs.has_audio & np.isnan(study.pairs.numbers("missing_speech"))
+        untried = study.pairs.has_audio & np.isnan(study.pairs.numbers("silent"))
         self._set_aside(
             "left_behind",
             align(study.pairs.left_behind),
@@ -150,12 +174,21 @@ class Pairing:
         may_lack = (self.candidate.pairs.numbers("reference_rate") < lowest_rate) | (
             not is_demanded
         )
-        if name in DIAGNOSTICS:
-            may_lack = ~self.candidate.pairs.has_audio
-        is_new = self.counterpart == _UNPAIRED
+        if measure and measure.needs_reference:
+            may_lack |= self.candidate.pairs.has_audio & self.candidate.pairs.references.equals("")
+        if name in FACTS:
+            may_lack = self._across(~theirs.known)
+        lost = (*_NO_SPEECH, "too_short") if measure and not measure.needs_reference else _NO_SPEECH
+        self._set_aside(
+            "silent",
+            _failed_with(ours, lost) & self._across(theirs.known),
+            f"Too little speech for {name}, though the baseline had enough",
+            verdict="regression",
+        )
+        is_new = self.counterpart == UNPAIRED
         excused = (
-            (_is_inapplicable(ours) | (may_lack & ~ours.tried))
-            & (is_new | self._across(_is_inapplicable(theirs) | ~theirs.tried))
+            (_failed_with(ours, _INAPPLICABLE) | (may_lack & ~ours.tried))
+            & (is_new | self._across(_failed_with(theirs, _INAPPLICABLE) | ~theirs.tried))
             & ours.known.any()
         )
         due = self._is_sound & ~excused
@@ -180,10 +213,12 @@ class Pairing:
         return np.append(mask, False)[self.counterpart]
 
     def _differs(self, ours: Labels, theirs: Labels) -> Mask:
+        if ours.names == theirs.names == [""]:
+            return np.zeros(len(ours), np.bool_)
         code_of = {name: code for code, name in enumerate(ours.names)}
         in_our_codes = np.array([code_of.get(name, -1) for name in theirs.names], np.intp)
         theirs_by_item = np.append(in_our_codes[theirs.codes], -1)[self.counterpart]
-        return np.asarray((self.counterpart != _UNPAIRED) & (theirs_by_item != ours.codes))
+        return np.asarray((self.counterpart != UNPAIRED) & (theirs_by_item != ours.codes))
 
     def _set_aside(
         self,
@@ -195,6 +230,9 @@ class Pairing:
         verdict: Verdict = "undecided",
     ) -> None:
         self._report(code, mask & self._is_sound, what, detail, verdict=verdict)
+        if verdict == "regression":
+            rows = np.flatnonzero(mask & self._is_sound).tolist()
+            self.wrecked |= dict.fromkeys(rows, what[0].lower() + what[1:])
         self._is_sound &= ~mask
 
     def _report(
@@ -217,22 +255,9 @@ class Pairing:
                 verdict=verdict,
                 message=f"{what}: {count_items(len(rows))}{f' ({example})' if example else ''}.",
                 count=len(rows),
-                items=[self.candidate.items[row] for row in rows[:_MOST_NAMED]],
+                items=[self.candidate.items[row] for row in rows[:MOST_NAMED]],
             )
         )
-
-
-def count_items(count: int | np.integer) -> str:
-    return "1 item" if count == 1 else f"{count:,} items"
-
-
-def _prefix(study: Study) -> str | None:
-    """The folder that begins every name in a study of one condition. None if it has several."""
-    if len(study.conditions.names) != 1:
-        return None
-    shared = os.path.commonprefix(study.items)  # noqa: RUF071 (names are not paths)
-    by_condition = study.conditions.names[0] + "/"
-    return by_condition if shared.startswith(by_condition) else shared[: shared.rfind("/") + 1]
 
 
 def _settings(options: str) -> str:
@@ -248,8 +273,8 @@ def _transcript(options: str) -> str:
     return str(json.loads(options or "{}").get("transcript", ""))
 
 
-def _is_inapplicable(column: Column) -> Mask:
-    rows = [row for row, failure in column.failures.items() if failure.code in _INAPPLICABLE]
+def _failed_with(column: Column, codes: tuple[str, ...]) -> Mask:
+    rows = [row for row, failure in column.failures.items() if failure.code in codes]
     return np.isin(np.arange(len(column.values)), rows)
 
 

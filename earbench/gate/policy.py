@@ -7,28 +7,27 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationError
 
 from earbench.errors import InputError, explain_faults
+from earbench.gate.columns import DIAGNOSTICS, QUALITY, sub_scores
+from earbench.gate.facts import FACTS
 from earbench.gate.records import Criterion
 from earbench.scoring.catalogue import catalogue
 from earbench.study.scores import measure_in
 
-DIAGNOSTICS = {
-    "bandwidth": Criterion(unit="Hz", higher_is_better=True, margin=250, item_margin=3000),
-    "level_error": Criterion(unit="dB", higher_is_better=False, margin=1, item_margin=6),
-    "missing_speech": Criterion(unit="", higher_is_better=False, margin=0.01, item_margin=0.1),
-}
+_LEAST_SEVERITY = 0.35
 
 
 class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Rule(_Table):
+class Entry(_Table):
     """What the file says of one measure. The fields but `gate` are those of a `Criterion`."""
 
     gate: bool = True
     higher_is_better: bool | None = None
     margin: NonNegativeFloat | None = None
     item_margin: NonNegativeFloat | None = None
+    percent: bool | None = None
     floor: float | dict[str, float] | None = None
     ceiling: float | dict[str, float] | None = None
     item_floor: float | None = None
@@ -37,9 +36,11 @@ class Rule(_Table):
 
 class Policy(_Table):
     defaults: bool = True
-    alpha: float = Field(default=0.05, gt=0, lt=1)
+    alpha: float = Field(default=0.01, gt=0, lt=1)
+    event_severity: float | None = Field(default=None, gt=0, le=1)
+    resolution: NonNegativeFloat = 0.5
     trunk: str | None = None
-    measures: dict[str, Rule] = Field(default={}, max_length=100)
+    measures: dict[str, Entry] = Field(default={}, max_length=100)
 
     @classmethod
     def parse(cls, toml: str | None) -> Self:
@@ -55,6 +56,11 @@ class Policy(_Table):
             policy.criterion(name)
         return policy
 
+    @property
+    def least_severity(self) -> float:
+        """Of a new event that fails. No event reaches 1."""
+        return self.event_severity or (_LEAST_SEVERITY if self.defaults else 1)
+
     def demands(self, name: str) -> bool:
         return name in self.measures and self.measures[name].gate
 
@@ -62,26 +68,33 @@ class Policy(_Table):
         return name not in self.measures or self.measures[name].gate
 
     def criterion(self, name: str) -> Criterion:
-        rule = self.measures.get(name, Rule())
-        given = rule.model_dump(exclude={"gate"}, exclude_none=True)
+        entry = self.measures.get(name, Entry())
+        given = entry.model_dump(exclude={"gate"}, exclude_none=True)
+        has_margins = {"margin", "item_margin"} <= given.keys()
+        # A score from elsewhere may have a fact's name, such as `delay`.
+        if has_margins and "higher_is_better" in given and measure_in(name) not in catalogue():
+            return Criterion(unit="", **given)
         if usual := _usual_criterion(name):
-            if rule.higher_is_better not in (None, usual.higher_is_better):
+            if entry.higher_is_better not in (None, usual.higher_is_better):
                 raise _refusal(f"measures.{name}: higher_is_better is fixed for this measure")
             return usual.model_copy(update=given)
-        if not {"higher_is_better", "margin", "item_margin"} <= given.keys():
-            near = difflib.get_close_matches(name[:64].lower(), [*catalogue(), *DIAGNOSTICS])
-            hint = f" (did you mean {' or '.join(near)}?)" if near else ""
-            raise _refusal(
-                f"there is no measure named {name!r}{hint}. "
-                "A score from elsewhere needs higher_is_better, margin and item_margin"
-            )
-        return Criterion(unit="", **given)
+        if name in DIAGNOSTICS:
+            if not has_margins:
+                raise _refusal(f"measures.{name}: a diagnostic needs margin and item_margin")
+            return Criterion(unit="", higher_is_better=None, **given)
+        names = [*catalogue(), *FACTS, *sub_scores(), *DIAGNOSTICS]
+        near = difflib.get_close_matches(name[:64].lower(), names)
+        hint = f" (did you mean {' or '.join(near)}?)" if near else ""
+        raise _refusal(
+            f"there is no measure named {name!r}{hint}. "
+            "A score from elsewhere needs higher_is_better, margin and item_margin"
+        )
 
 
 def _usual_criterion(name: str) -> Criterion | None:
-    measure = catalogue().get(measure_in(name))
+    measure = catalogue().get(QUALITY if name in sub_scores() else measure_in(name))
     if measure is None:
-        return DIAGNOSTICS.get(name)
+        return FACTS[name].criterion if name in FACTS else None
     margin, item_margin = measure.gate_margins
     return Criterion(
         unit=measure.unit,

@@ -1,40 +1,46 @@
-"""A comparison as plain text, as Markdown for a pull request, and as JUnit XML."""
+"""A comparison as plain text, as Markdown for a pull request, as HTML and as JUnit XML."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
-from earbench.gate.records import Change, Comparison, Finding, RateQuality, Run, Trend
-from earbench.tables.writers import Cell, Figure, ResultTable, to_markdown, to_text
+from earbench.gate.records import Change, Comparison, Finding, RateQuality, Run, Trend, WorseItem
+from earbench.gate.verdict import OPENINGS
+from earbench.tables.writers import Cell, Figure, ResultTable, to_html, to_markdown, to_text
 
 Format = Literal["text", "markdown", "junit"]
 
-_URGENCY = {"regression": 0, "undecided": 1, "improved": 2}
+_URGENCY = {"regression": 0, "undecided": 1}
 _JUNIT_ELEMENTS = {"regression": "failure", "undecided": "error"}
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_MOST_ROWS = 60
-_MOST_EXPLAINED = 10
-_MOST_WORST = 3
+_MOST_ROWS = 30
+_MOST_TOLD = 10
 # GitHub refuses a comment of more than 65,536 characters.
 _LONGEST_MARKDOWN = 60_000
 
 
 def as_text(comparison: Comparison) -> str:
-    """The verdict comes last, where a terminal leaves it in sight."""
-    return to_text(_table(comparison)) + "\n" + to_text(ResultTable(comparison.summary, []))
+    """The verdict comes again at the end, where a terminal leaves it in sight."""
+    command = [f"{comparison.next_step}\n"] if comparison.next_step else []
+    verdict, *rest = map(to_text, _sections(comparison))
+    return "\n".join([verdict, *command, *rest, f"{OPENINGS[comparison.verdict]}\n"])
 
 
 def as_markdown(comparison: Comparison) -> str:
-    table = _table(comparison)
-    whole = to_markdown(replace(table, title=f"{table.title}: {comparison.summary}"))
+    command = [f"    {comparison.next_step}\n"] if comparison.next_step else []
+    verdict, *rest = map(to_markdown, _sections(comparison))
+    whole = "\n".join([verdict, *command, *rest])
     return whole[: whole.rfind("\n", 0, _LONGEST_MARKDOWN) + 1]
 
 
+def as_html(comparison: Comparison) -> str:
+    return "".join(map(to_html, _sections(comparison)))
+
+
 def as_junit(comparison: Comparison) -> str:
-    """A test case for each change and finding. A regression fails, and undecided is an error."""
+    """A test case for each finding and judged change. Undecided is an error."""
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name=_title(comparison))
 
@@ -46,17 +52,24 @@ def as_junit(comparison: Comparison) -> str:
         )
         body.text = "\n".join([message, *details])
 
+    reasons = {each.item: _told(each) for each in comparison.worst}
     # CI systems merge test cases of one name.
     seen: Counter[str] = Counter()
     for finding in comparison.findings:
         seen[finding.code] += 1
         name = f"{finding.code} {seen[finding.code]}".removesuffix(" 1")
-        add("items", name, finding.verdict, finding.message, finding.items)
+        items = [reasons.get(item, item) for item in finding.items]
+        add("items", name, finding.verdict, finding.message, _and_more(items, finding.count))
     for change in comparison.changes:
-        figures = _figures(change)
-        message = change.explanation if change.reason else figures
-        details = [figures, *_worst(change)] if change.reason else []
-        add(change.measure, _condition(change), change.verdict, message, details)
+        if comparison.measures[change.measure].role != "informs":
+            message, details = _figures(change), []
+            if change.reason:
+                message, details = change.explanation, [message, *_worst_by(change)]
+            if change.verdict == "undecided" and comparison.next_step:
+                details.append(comparison.next_step)
+            add(change.measure, _condition(change), change.verdict, message, details)
+    told = [comparison.summary, *_worst_items(comparison), *comparison.notes]
+    ElementTree.SubElement(suite, "system-out").text = "\n".join(told)
 
     for element in (root, suite):
         for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
@@ -81,19 +94,18 @@ REPORTS: dict[Format, Writer] = {
 def trend_as_text(trend: Trend) -> str:
     """Oldest first, and then what has added up."""
     points = trend.items[::-1]
-    measures = dict.fromkeys(name for point in trend.items for name in point.means)
     rows: list[dict[str, Cell]] = [
         {
             "study": point.study,
             "commit": point.commit and _short(point.commit),
             "branch": point.branch,
-            **{f"score:{name}": point.means.get(name) for name in measures},
+            **{f"score:{name}": point.means.get(name) for name in trend.shown},
             "verdict": point.verdict + (", accepted" if point.accepted else ""),
         }
         for point in points
     ]
     notes = [f"Pinned: {trend.series.pinned}."] if trend.series.pinned else []
-    for name in measures:
+    for name in trend.shown:
         if len({version for point in points for version in point.versions.get(name, [])}) > 1:
             notes.append(f"{name} has several versions here, whose means are not comparable.")
     if trend.drift:
@@ -102,20 +114,74 @@ def trend_as_text(trend: Trend) -> str:
     return to_text(ResultTable(title, rows, notes=notes))
 
 
-def _table(comparison: Comparison) -> ResultTable:
-    changes = comparison.changes
-    failing = sorted((change for change in changes if change.reason), key=_urgency)
-    findings = [f for f in comparison.findings if f.items or f.message not in comparison.summary]
+def _sections(comparison: Comparison) -> Iterator[ResultTable]:
+    settle = ["A listening test would settle it:"] if comparison.next_step else []
+    yield ResultTable(comparison.summary, [], notes=[*_other_reasons(comparison), *settle])
+    if comparison.worst:
+        yield ResultTable("Worst items", [], notes=_worst_items(comparison))
+    shown = _rows_that_matter(comparison)
     notes = [
-        *(_with_items(f.message, f.items) for f in sorted(findings, key=_urgency)),
-        *(_with_items(c.explanation, _worst(c)[:_MOST_WORST]) for c in failing[:_MOST_EXPLAINED]),
-        *map(_delta_rate, comparison.rate_quality),
+        *(each.explanation for each in comparison.listened if each.verdict != "regression"),
+        *(_delta_rate(c) for c in comparison.rate_quality if _judges(comparison, c.measure)),
         *comparison.notes,
     ]
-    if len(changes) > _MOST_ROWS:
-        notes.append(f"{len(changes) - _MOST_ROWS:,} more rows are in the JSON and JUnit reports.")
-        changes = sorted(changes, key=lambda change: (_urgency(change), bool(change.condition)))
-    return ResultTable(_title(comparison), list(map(_row, changes[:_MOST_ROWS])), notes=notes)
+    if len(shown) > _MOST_ROWS:
+        notes.insert(0, f"{len(shown) - _MOST_ROWS:,} more rows are in the JSON and JUnit reports.")
+    elsewhere = {change.measure for change in shown}
+    kept = (c.measure for c in comparison.changes if c.n and c.measure not in elsewhere)
+    if facts := [name for name in dict.fromkeys(kept) if comparison.measures[name].role == "fact"]:
+        notes.insert(0, f"Within their margins: {', '.join(facts)}.")
+    yield ResultTable(_title(comparison), list(map(_row, shown[:_MOST_ROWS])), notes=notes)
+
+
+def _other_reasons(comparison: Comparison) -> list[str]:
+    """What keeps it from passing, besides what the summary has said."""
+    failing: list[Finding | Change] = [*comparison.findings]
+    failing += [change for change in comparison.changes if change.reason]
+    reasons = []
+    for each in sorted(failing, key=_urgency):
+        if isinstance(each, Change):
+            reasons.append(each.explanation)
+        elif each.items and each.code != "new_event":
+            items = _and_more(each.items[:_MOST_TOLD], each.count)
+            reasons.append(f"{each.message} See {', '.join(items)}.")
+        else:
+            reasons.append(each.message)
+    reasons = [reason for reason in reasons if reason not in comparison.summary]
+    return _and_more(reasons[:_MOST_TOLD], len(reasons))
+
+
+def _worst_items(comparison: Comparison) -> list[str]:
+    told = list(map(_told, comparison.worst[:_MOST_TOLD]))
+    return _and_more(told, len(comparison.worst) + comparison.more_worst)
+
+
+def _told(item: WorseItem) -> str:
+    return f"{item.item}: {item.reason}"
+
+
+def _rows_that_matter(comparison: Comparison) -> list[Change]:
+    """What does not pass, each condition of the gated measures, and a row for one that informs."""
+    firsts = {change.measure: change for change in reversed(comparison.changes)}
+
+    def matters(change: Change) -> bool:
+        if change.reason or _judges(comparison, change.measure):
+            return True
+        is_measure = comparison.measures[change.measure].role == "informs"
+        has_moved = bool(change.worse or change.better)
+        return change.verdict == "improved" or (
+            is_measure and has_moved and change is firsts[change.measure]
+        )
+
+    return sorted(filter(matters, comparison.changes), key=_urgency)
+
+
+def _judges(comparison: Comparison, measure: str) -> bool:
+    return comparison.measures[measure].role in ("leads", "gated")
+
+
+def _and_more(lines: list[str], count: int) -> list[str]:
+    return [*lines, f"and {count - len(lines):,} more"] if count > len(lines) else lines
 
 
 def _title(comparison: Comparison) -> str:
@@ -141,6 +207,8 @@ def _row(change: Change) -> dict[str, Cell]:
         "condition": _condition(change),
         "n": change.n,
         "left_out": change.left_out or None,
+        "worse": change.worse,
+        "better": change.better,
         "baseline": change.baseline,
         "candidate": change.candidate,
         "change [95%]": Figure(change.change, change.interval),
@@ -161,16 +229,16 @@ def _figures(change: Change) -> str:
     return figures
 
 
-def _worst(change: Change) -> list[str]:
-    return [f"{each.item} ({each.baseline:.5g} to {each.candidate:.5g})" for each in change.worst]
-
-
-def _with_items(sentence: str, items: list[str]) -> str:
-    return f"{sentence} See {', '.join(items)}." if items else sentence
+def _worst_by(change: Change) -> list[str]:
+    told = [f"{each.item}: {each.baseline:.4g} to {each.candidate:.4g}" for each in change.worst]
+    return _and_more(told, change.worse)
 
 
 def _delta_rate(curves: RateQuality) -> str:
     subject = f"delta rate{f' of {curves.codec}' if curves.codec else ''} by {curves.measure}"
     if curves.bd_rate_percent is None:
         return f"No {subject}. {curves.reason}"
-    return f"Bjøntegaard {subject}: {curves.bd_rate_percent:+z.1f}% bits for equal quality."
+    interval = " [{:+z.1f}, {:+z.1f}]".format(*curves.interval) if curves.interval else ""
+    return (
+        f"Bjøntegaard {subject}: {curves.bd_rate_percent:+z.1f}%{interval} bits for equal quality."
+    )

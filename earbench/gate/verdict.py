@@ -1,57 +1,93 @@
-"""One study against one baseline."""
+"""One study against one baseline: did something break, does it sound worse, and can we tell?"""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from earbench.gate.changes import judge_changes
+import numpy as np
+
+from earbench.gate.changes import ChangeTable
+from earbench.gate.columns import QUALITY
 from earbench.gate.criteria import select_criteria
 from earbench.gate.curves import rate_quality, unreadable_bitrates
-from earbench.gate.pairing import Pairing, count_items
-from earbench.gate.policy import DIAGNOSTICS, Policy
-from earbench.gate.records import Change, Comparison, Criterion, Finding, Run, Verdict
+from earbench.gate.doubts import find_doubts
+from earbench.gate.events import NewEvents, find_new_events
+from earbench.gate.listeners import listeners_findings, settle
+from earbench.gate.pairing import Pairing
+from earbench.gate.policy import Policy
+from earbench.gate.records import Change, Comparison, Criterion, Finding, Listened, Run, Verdict
+from earbench.gate.wording import count_items
+from earbench.gate.worst import WorstItems
+from earbench.stats.labels import Labels
+from earbench.stats.paired import Design
 from earbench.study.study import Study
 
 NO_BASELINE = Finding(
     code="no_baseline",
     message="There is no earlier, complete study in the series to compare with.",
 )
+OPENINGS: dict[Verdict, str] = {
+    "regression": "Regression.",
+    "undecided": "Undecided.",
+    "pass": "Pass.",
+}
 
 
 def judge(
-    candidate: Study, baseline: Study | None, policy: Policy, *, known: Sequence[Finding] = ()
+    candidate: Study,
+    baseline: Study | None,
+    policy: Policy,
+    *,
+    known: Sequence[Finding] = (),
+    listened: Sequence[Listened] = (),
 ) -> Comparison:
     """With no baseline, only completeness and absolute limits are checked, and nothing passes."""
     pairing = Pairing(candidate, baseline)
-    gated = select_criteria(pairing.baseline, policy)
-    criteria = gated.criteria
-    values = {name: pairing.values(name, is_demanded=policy.demands(name)) for name in criteria}
-    if criteria.keys() - DIAGNOSTICS.keys():
-        pairing.check_coverage()
-    changes = judge_changes(pairing, values, criteria, policy.alpha)
-    findings = [*known, *pairing.findings, *_check_setting(pairing, criteria, policy)]
-    if baseline is None:
-        findings.append(NO_BASELINE)
-
-    paired = int(pairing.is_paired.sum())
-    verdict, summary = _conclude(findings, changes, paired)
+    criteria = select_criteria(pairing.baseline, policy)
+    tables = _tabulate(pairing, criteria, policy)
+    criteria = {name: c for name, c in criteria.items() if name in tables or _is_judge(c)}
+    events = NewEvents()
+    if QUALITY in tables:
+        events = find_new_events(pairing, tables[QUALITY], policy.least_severity, policy.alpha)
+    changes = settle(list(_changes(pairing, tables, policy)), criteria, listened)
+    worst = WorstItems(pairing, tables, events)
+    findings = [
+        *known,
+        *pairing.findings,
+        *worst.event_findings(),
+        *listeners_findings(listened),
+        *_check_setting(pairing, criteria, policy),
+        *([NO_BASELINE] if baseline is None else []),
+    ]
+    verdict, summary = _conclude(pairing, findings, changes, criteria)
     return Comparison(
         verdict=verdict,
         summary=summary,
+        next_step=_next_step(pairing, changes, criteria) if verdict == "undecided" else None,
         study=Run.model_validate(candidate),
         baseline=None if baseline is None else Run.model_validate(baseline),
-        paired=paired,
+        paired=int(pairing.is_paired.sum()),
+        identical=int(pairing.is_identical.sum()),
         findings=findings,
-        notes=[*_doubts(changes, criteria), *pairing.notes, *gated.notes],
+        worst=worst.listed(),
+        more_worst=worst.unlisted,
+        notes=[*_put_down_to_chance(tables, changes, events), *pairing.notes],
         measures=criteria,
         changes=changes,
+        listened=list(listened),
         rate_quality=[],
     )
 
 
 def compare(
-    candidate: Study, baseline: Study | None, policy: Policy, *, known: Sequence[Finding] = ()
+    candidate: Study,
+    baseline: Study | None,
+    policy: Policy,
+    *,
+    known: Sequence[Finding] = (),
+    listened: Sequence[Listened] = (),
 ) -> Comparison:
     """The verdict, and the rate curves beside it."""
-    comparison = judge(candidate, baseline, policy, known=known)
+    comparison = judge(candidate, baseline, policy, known=known, listened=listened)
     if baseline is None:
         return comparison
     notes = [
@@ -60,6 +96,34 @@ def compare(
     ]
     curves = list(rate_quality(candidate, baseline, comparison.measures))
     return comparison.model_copy(update={"rate_quality": curves, "notes": comparison.notes + notes})
+
+
+def creep(candidate: Study, accepted: Study, policy: Policy) -> list[Finding]:
+    """Losses that were each within the margin, and together are not."""
+    pairing = Pairing(candidate, accepted)
+    tables = _tabulate(pairing, select_criteria(accepted, policy), policy)
+    suspects = {name: t for name, t in tables.items() if t.criterion.role != "informs"}
+    lost = [c for c in _changes(pairing, suspects, policy, only_worse=True) if c.rule == "mean"]
+    return [
+        Finding(
+            code="creep",
+            verdict="regression",
+            message=f"Added up since {accepted.name}, {change.explanation}",
+        )
+        for change in sorted(lost, key=lambda change: change.condition is None)[:1]
+    ]
+
+
+def while_rescoring(comparison: Comparison, scores: int) -> Comparison:
+    """In place of a verdict that was reached without scores that are still being made."""
+    message = f"The baseline is being scored again: {count_items(scores, 'score')} to go."
+    update = {
+        "verdict": "undecided",
+        "summary": f"{OPENINGS['undecided']} {message}",
+        "findings": [Finding(code="pending", message=message, count=scores)],
+        "next_step": None,
+    }
+    return comparison.model_copy(update=update)
 
 
 def is_complete(comparison: Comparison) -> bool:
@@ -73,6 +137,62 @@ def is_complete(comparison: Comparison) -> bool:
     return comparison.verdict != "regression" and all(code in excused for code in codes)
 
 
+def listening_command(study: str, baseline: str) -> str:
+    options = ["--study", study, "--method", "ccr", "--baseline", baseline]
+    return shlex.join(["earbench", "listen", "create", f"{study}-vs-{baseline}", *options])
+
+
+def _is_judge(criterion: Criterion) -> bool:
+    return criterion.role in ("leads", "gated")
+
+
+def _tabulate(
+    pairing: Pairing, criteria: Mapping[str, Criterion], policy: Policy
+) -> dict[str, ChangeTable]:
+    """By condition, for each measure and fact that some item has."""
+    values = {
+        name: pairing.values(name, criterion, is_demanded=policy.demands(name))
+        for name, criterion in criteria.items()
+    }
+    if any(map(_is_judge, criteria.values())):
+        pairing.check_coverage()
+    design = _design(pairing.candidate, pairing.candidate.conditions)
+    tables = {
+        name: ChangeTable(name, criteria[name], paired, design, policy.alpha)
+        for name, paired in values.items()
+        if not np.isnan(paired.candidate).all()
+    }
+    for table in tables.values():
+        if table.criterion.role == "leads":
+            table.doubts = find_doubts(table, tables, pairing, policy.resolution)
+    return tables
+
+
+def _design(study: Study, groups: Labels) -> Design:
+    return Design.of(groups, study.talkers, study.pairs.references)
+
+
+def _changes(
+    pairing: Pairing, tables: Mapping[str, ChangeTable], policy: Policy, *, only_worse: bool = False
+) -> Iterator[Change]:
+    """Measure by measure: all the conditions together, if there are several, and then each."""
+    study = pairing.candidate
+    conditions: list[str | None] = [*study.conditions.names]
+    together = None
+    if len(study.conditions.take(pairing.is_judged).names) > 1:
+        together = _design(study, Labels.repeat("", len(study)))
+    else:
+        conditions = [name or None for name in conditions]
+    for name, table in tables.items():
+        if only_worse and not any(map(table.is_worse, range(len(conditions)))):
+            continue
+        if together:
+            pooled = ChangeTable(name, table.criterion, table.paired, together, policy.alpha)
+            rulings = {} if table.doubts else pooled.pooled_rulings()
+            yield from pooled.rows(pairing, [None], rulings, table.is_broken)
+        yield from table.rows(pairing, conditions, table.rulings(pairing), table.is_broken)
+
+
 def _check_setting(
     pairing: Pairing, criteria: Mapping[str, Criterion], policy: Policy
 ) -> Iterator[Finding]:
@@ -81,8 +201,8 @@ def _check_setting(
         if not len(study):
             yield Finding(code="empty", message=f"{study.name} has no items.")
             return
-    is_chosen = any(map(policy.demands, criteria))
-    if not (is_chosen or criteria.keys() - DIAGNOSTICS.keys() or pairing.findings):
+    is_chosen = any(map(policy.demands, criteria)) or any(map(_is_judge, criteria.values()))
+    if not (is_chosen or pairing.findings):
         message = "No measure is gated. Score the baseline with one, or name one in the policy."
         yield Finding(code="no_measure", message=message)
     conditions = set(pairing.candidate.conditions.names)
@@ -93,25 +213,53 @@ def _check_setting(
                 yield Finding(code="unknown_condition", message=message)
 
 
-def _doubts(changes: list[Change], criteria: Mapping[str, Criterion]) -> list[str]:
-    """A loss beyond the margin that passes for lack of significance should still be seen."""
-    doubted: dict[str, None] = {}
-    for change in changes:
-        criterion = criteria[change.measure]
-        loss = (change.change or 0) * (-1 if criterion.higher_is_better else 1)
-        if change.verdict == "pass" and loss > criterion.margin:
-            doubted[change.measure] = None
-    note = f"Beyond the margin but within chance: {', '.join(doubted)}. More items would tell."
-    return [note] if doubted else []
+def _put_down_to_chance(
+    tables: Mapping[str, ChangeTable], changes: list[Change], events: NewEvents
+) -> Iterator[str]:
+    """What passes only because the items scatter should still be seen."""
+    failing = {change.measure for change in changes if change.rule}
+    excused = [
+        name
+        for name, table in tables.items()
+        if table.criterion.role != "informs" and name not in failing and table.has_excused_loss
+    ]
+    said = [f"a loss in {', '.join(excused)}"] if excused else []
+    if events.by_chance:
+        said.append(f"new events in {count_items(len(events.by_chance))}")
+    if said:
+        yield f"Put down to chance: {' and '.join(said)}. More items or fixed seeds would tell."
 
 
-def _conclude(findings: list[Finding], changes: list[Change], paired: int) -> tuple[Verdict, str]:
+def _next_step(
+    pairing: Pairing, changes: list[Change], criteria: Mapping[str, Criterion]
+) -> str | None:
+    is_open = any(c.verdict == "undecided" and criteria[c.measure].role == "leads" for c in changes)
+    if not (is_open and pairing.has_both_recordings.any()):
+        return None
+    return listening_command(pairing.candidate.name, pairing.baseline.name)
+
+
+def _conclude(
+    pairing: Pairing,
+    findings: list[Finding],
+    changes: list[Change],
+    criteria: Mapping[str, Criterion],
+) -> tuple[Verdict, str]:
     """A regression is worth knowing of even if something else could not be judged."""
-    openings: dict[Verdict, str] = {"regression": "Regression", "undecided": "Could not judge"}
-    for verdict, opening in openings.items():
-        reasons = [finding.message for finding in findings if finding.verdict == verdict]
+    identical, heard = int(pairing.is_identical.sum()), int(pairing.has_both_recordings.sum())
+    files = []
+    if identical:
+        files = [f"{count_items(identical, 'file')} identical, {heard - identical:,} changed."]
+    # A broken fact names the cause, where a measure names the effect.
+    changes = sorted(changes, key=lambda c: (criteria[c.measure].role != "fact", not c.condition))
+    for verdict in ("regression", "undecided"):
+        found = [finding for finding in findings if finding.verdict == verdict]
+        reasons = [finding.message for finding in found if finding.code != "creep"]
         reasons += [change.explanation for change in changes if change.verdict == verdict]
+        reasons += [finding.message for finding in found if finding.code == "creep"]
         if reasons:
-            more = f" And {len(reasons) - 1:,} more." if len(reasons) > 1 else ""
-            return verdict, f"{opening}. {reasons[0]}{more}"
-    return "pass", f"Pass. No regression in {count_items(paired)}."
+            more = [f"And {len(reasons) - 1:,} more."] if len(reasons) > 1 else []
+            return verdict, " ".join([OPENINGS[verdict], *files, reasons[0], *more])
+    judges = [name for name, criterion in criteria.items() if _is_judge(criterion)] or criteria
+    passed = f"No regression in {count_items(pairing.is_paired.sum())}, by {', '.join(judges)}."
+    return "pass", " ".join([OPENINGS["pass"], passed, *files])

@@ -145,8 +145,11 @@ class Measure:
     margins: tuple[float, float] | None = None
     """How much worse the gate lets a mean and an item get. Unset: by its scale."""
 
-    gated_as: tuple[str, int] | None = None
-    """A kind of measure, and its rank in it. The gate takes the first that a baseline has."""
+    gate_rank: int | None = None
+    """Those of rank 0 lead the gate. Where a baseline has none of them, the next in rank does."""
+
+    sub_scores: tuple[str, ...] = ()
+    """The keys of its details that each score one kind of damage."""
 
     counts_of: str | None = None
     """The measure whose hits, deletions, substitutions and insertions are in its details."""

@@ -1,7 +1,8 @@
 """The gate on stored studies: comparing one with a study or a series."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -12,7 +13,6 @@ from earbench.db.cached_verdicts import (
     recall_verdicts,
     remember_verdicts,
 )
-from earbench.db.database import Database
 from earbench.db.models.studies import StudyRow
 from earbench.db.series import (
     as_member,
@@ -24,17 +24,15 @@ from earbench.db.series import (
     trunk_of,
 )
 from earbench.db.studies import find_study, id_of, is_large
-from earbench.db.study_values import Parts
-from earbench.errors import InputError, NotFoundError, UnavailableError
+from earbench.errors import InputError, NotFoundError
 from earbench.gate import verdict
-from earbench.gate.history import History, Judged, Member
+from earbench.gate.history import Basis, History, Judged, Member
 from earbench.gate.outline import Outline, outline_of
 from earbench.gate.policy import Policy
-from earbench.gate.records import Comparison, Finding
+from earbench.gate.records import Comparison
 from earbench.service import caches
 from earbench.service.context import Service
-from earbench.service.studies import load_study
-from earbench.study.study import Study
+from earbench.service.rescoring import GateStudies, run_with_rescoring
 
 
 def compare(service: Service, name: str, against: str | None, toml: str | None) -> Comparison:
@@ -43,65 +41,84 @@ def compare(service: Service, name: str, against: str | None, toml: str | None) 
         baseline = _resolve(session, find_study(session, name), against)
         others = ids_in(baseline) if isinstance(baseline, str) else [baseline.id]
         large = is_large(session, id_of(name)) or is_large(session, others)
-    return service.run(compare_stored, name, against, toml, is_large=large)
+    found, left = run_with_rescoring(service, compare_stored, name, against, toml, is_large=large)
+    return verdict.while_rescoring(found, left) if left else found
 
 
 def compare_stored(
-    database: Database, name: str, against: str | None, toml: str | None
+    studies: GateStudies, name: str, against: str | None, toml: str | None
 ) -> Comparison:
-    with database.reading() as session:
+    with studies.database.reading() as session:
         row = find_study(session, name)
         study, baseline = as_member(row), _resolve(session, row, against)
         series = baseline if isinstance(baseline, str) else row.series
+        if toml is None and series == row.series:
+            toml = study.policy
         policy = Policy.parse(policy_of(session, series) if toml is None else toml)
         chosen = (
-            StoredSeries(database, session, baseline, policy)
+            StoredSeries(studies, session, baseline, policy)
             if isinstance(baseline, str)
             else baseline
         )
     if isinstance(chosen, Member):
-        return compare_members(database, study, chosen, policy)
-    history = chosen.history
-    found = history.baseline_of(study)
-    comparison = compare_members(database, study, found, policy, history.findings_about(found))
+        return compare_members(studies, study, Basis(chosen), policy)
+    basis = chosen.history.basis_of(study)
+    comparison = compare_members(studies, study, basis, policy)
     chosen.remember()
-    notes = history.explain_choice(study, found, verdict.is_complete(comparison))
+    notes = chosen.history.explain_choice(study, basis.baseline, verdict.is_complete(comparison))
     return comparison.model_copy(update={"notes": notes + comparison.notes})
 
 
 def compare_members(
-    database: Database,
-    study: Member,
-    baseline: Member | None,
-    policy: Policy,
-    known: Sequence[Finding] = (),
+    studies: GateStudies, study: Member, basis: Basis, policy: Policy
 ) -> Comparison:
     def work_out() -> bytes:
-        before = baseline and load_for_gate(database, baseline)
-        comparison = verdict.compare(load_for_gate(database, study), before, policy, known=known)
+        misses = studies.misses
+        comparison = _apply(verdict.compare, studies, study, basis, policy)
+        if studies.misses > misses:
+            raise _Provisional(comparison)
         return comparison.model_dump_json().encode()
 
-    key = compare_members, _revisions(study, baseline, known), policy.model_dump_json()
-    return Comparison.model_validate_json(caches.answer(key, work_out))
-
-
-def load_for_gate(database: Database, study: Member) -> Study:
+    key = compare_members, _revisions(study, basis), policy.model_dump_json()
     try:
-        return load_study(database, study.name, Parts(pairs=True))
-    except NotFoundError:
-        message = f"{study.name} was deleted during the comparison."
-        raise UnavailableError(message, code="changed") from None
+        return Comparison.model_validate_json(caches.answer(key, work_out))
+    except _Provisional as provisional:
+        return provisional.comparison
+
+
+@dataclass
+class _Provisional(Exception):
+    """Takes a comparison past the cache, since it lacks scores that are still to be made."""
+
+    comparison: Comparison
+
+
+def _apply(
+    gate: Callable[..., Comparison],
+    studies: GateStudies,
+    study: Member,
+    basis: Basis,
+    policy: Policy,
+) -> Comparison:
+    if basis.baseline is None:
+        return gate(studies.load(study), None, policy)
+    known = list(basis.findings)
+    if basis.accepted and basis.accepted != basis.baseline:
+        known += verdict.creep(*studies.load_alike(study, basis.accepted, policy), policy)
+    candidate, baseline = studies.load_alike(study, basis.baseline, policy)
+    return gate(candidate, baseline, policy, known=known)
 
 
 class StoredSeries:
     """A series' history as one session saw it. Its studies are read later, one at a time."""
 
-    def __init__(self, database: Database, session: Session, name: str, policy: Policy) -> None:
+    def __init__(self, studies: GateStudies, session: Session, name: str, policy: Policy) -> None:
         members, pins = members_of(session, name), pins_of(session, name)
         trunk = policy.trunk or trunk_of(session, name)
         self.history = History(name, members, pins, trunk, self._judge)
-        self._database = database
-        self._policy = policy
+        self.policy = policy
+        self._studies = studies
+        self._database = studies.database
         decided_by = caches.code_digest() + policy.model_dump_json()
         self._digest = hashlib.sha256(decided_by.encode()).hexdigest()[:32]
         self._kept = recall_verdicts(session, name, self._digest)
@@ -119,20 +136,23 @@ class StoredSeries:
             with self._database.writing() as session:
                 remember_verdicts(session, self.history.series, self._digest, self._new)
 
-    def _judge(self, study: Member, baseline: Member | None, known: list[Finding]) -> Judged:
-        revisions, kept = _revisions(study, baseline, known), self._kept.get(study.id)
+    def _judge(self, study: Member, basis: Basis) -> Judged:
+        revisions, kept = _revisions(study, basis), self._kept.get(study.id)
         if kept is None or kept.revisions != revisions:
-            before = baseline and load_for_gate(self._database, baseline)
-            candidate = load_for_gate(self._database, study)
-            comparison = verdict.judge(candidate, before, self._policy, known=known)
+            misses = self._studies.misses
+            comparison = _apply(verdict.judge, self._studies, study, basis, self.policy)
+            if self._studies.misses > misses:
+                revisions = "provisional"
             kept = KeptVerdict(revisions, comparison.verdict, verdict.is_complete(comparison))
             self._kept[study.id] = kept
-            self._new[study.id] = kept, outline_of(candidate, comparison).model_dump()
+            outline = outline_of(self._studies.load(study), comparison)
+            self._new[study.id] = kept, outline.model_dump(exclude_defaults=True)
         return Judged(kept.verdict, kept.is_complete)
 
 
-def _revisions(study: Member, baseline: Member | None, known: Sequence[Finding]) -> str:
-    return f"{study.revision} {baseline and baseline.revision} {len(known)}"
+def _revisions(study: Member, basis: Basis) -> str:
+    members = (study, basis.baseline, basis.accepted)
+    return " ".join([*(each.revision for each in members if each), str(len(basis.findings))])
 
 
 def _resolve(session: Session, study: StudyRow, against: str | None) -> Member | str:

@@ -8,6 +8,7 @@ from earbench.errors import ConflictError
 from earbench.gate.policy import Policy
 from earbench.service.comparisons import StoredSeries
 from earbench.service.context import Service
+from earbench.service.rescoring import GateStudies
 
 
 def delete_study(service: Service, name: str) -> None:
@@ -40,7 +41,8 @@ def _check_can_leave(service: Service, name: str, joining: str | None = None) ->
 def _check_nothing_is_promoted(database: Database, name: str, series: str) -> None:
     with database.reading() as session:
         leaving = as_member(find_study(session, name))
-        stored = StoredSeries(database, session, series, Policy.parse(policy_of(session, series)))
+        policy = Policy.parse(policy_of(session, series))
+        stored = StoredSeries(GateStudies(database), session, series, policy)
     if promoted := stored.history.promoted_without(leaving):
         raise ConflictError(
             f"Without {name}, {promoted.name} would become a baseline of {series}, though it did "

@@ -5,19 +5,15 @@ comes from a jackknife over such units. Where each item is its own unit, that is
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from earbench.stats.inference import p_above, t_critical
-from earbench.stats.labels import Floats, Indices, Labels, Mask
+from earbench.stats.labels import Floats, Indices, Labels
 
 # With fewer independent units than this, a test has too little power for its silence to count.
 ENOUGH_UNITS = 8
-# Near six standard deviations of normal changes. Those of lost packets have longer tails.
-_SCATTERS_TO_AN_OUTLIER = 5
-_ACCIDENTS_TO_AN_OUTLIER = 2
 
 
 @dataclass(frozen=True)
@@ -107,32 +103,13 @@ class SortedGains:
         """For each group, the gain at this share of its ranks, rounded down."""
         return self._at((share * (self.sizes - 1)).astype(np.intp))
 
-    @cached_property
-    def scatter(self) -> Floats:
-        """For each group, how far chance, such as random packet loss, seems to move an item.
+    def scatter(self, share: float = 0) -> Floats:
+        """For each group, the gain that this share of its items reach, and at least its best one.
 
-        It is the upper quartile of the changes' sizes, or the largest gain if that is less: chance
-        goes both ways, so many faults and no gain are not taken for it.
+        Chance goes both ways, so gains show its size. One that most items share is taken out.
         """
-        sizes = SortedGains.of(np.abs(self.gains - self._centre[self.groups.codes]), self.groups)
-        largest_gain = np.maximum(self.quantile(1) - self._centre, 0)
-        return np.asarray(np.minimum(sizes.quantile(0.75), largest_gain))
-
-    def broken(self, margin: float) -> Mask:
-        """The items that lost more than `margin`, and far more than chance explains."""
-        # Rare accidents leave the scatter small, but in a large set they give large gains too.
-        # The second largest is taken, so that one mended file does not excuse a broken one.
-        accident = self._at(self.sizes - 2) - self._centre
-        by_chance = np.maximum(
-            _SCATTERS_TO_AN_OUTLIER * self.scatter, _ACCIDENTS_TO_AN_OUTLIER * accident
-        )
-        lowest_by_chance = self._centre - by_chance
-        return np.asarray(self.gains < np.minimum(lowest_by_chance, -margin)[self.groups.codes])
-
-    @property
-    def _centre(self) -> Floats:
-        """A gain that most items share is no scatter."""
-        return np.maximum(self.quantile(0.5), 0)
+        best = np.maximum((share * self.sizes).astype(np.intp), 1)
+        return np.maximum(self._at(self.sizes - best) - np.maximum(self.quantile(0.5), 0), 0)
 
     def _at(self, ranks: Indices) -> Floats:
         return np.asarray(self.gains[self.order[self.starts + np.maximum(ranks, 0)]])

@@ -66,7 +66,7 @@ def score_many(
     else:
         rates = whole_rate(sample_rate), whole_rate(degraded_rate or sample_rate)
         items = list(audio.of_sequences(references, conditions, rates, transcripts, chosen))
-    study = _score(name, items, audio, measures, processes, progress)
+    [study] = _score({name: items}, audio, measures, processes, progress)
     for problem in study.problems():
         _warn(problem)
     return study
@@ -79,19 +79,26 @@ def score_files(
     name: str = "study",
 ) -> Study:
     """As `score_many`, for files that are already paired. It gives no warnings."""
+    return score_sets({name: pairs}, measures, options)[0]
+
+
+def score_sets(
+    sets: Mapping[str, Sequence[LocalPair]], measures: str | Iterable[str] | None, options: Options
+) -> list[Study]:
+    """A study of each set. A pair that several have is scored once."""
     audio = LocalAudio()
-    return _score(name, audio.of_files(pairs, options), audio, measures, None, True)
+    items = {name: audio.of_files(pairs, options) for name, pairs in sets.items()}
+    return _score(items, audio, measures, None, True)
 
 
 def _score(
-    name: str,
-    items: Sequence[ScoredItem],
+    sets: Mapping[str, Sequence[ScoredItem]],
     audio: LocalAudio,
     measures: str | Iterable[str] | None,
     processes: int | None,
     progress: bool,
-) -> Study:
-    if not items:
+) -> list[Study]:
+    if not all(sets.values()):
         raise InputError("There are no recordings to score.")
     if processes is not None and processes < 1:
         raise InputError(f"`processes` must be 1 or more, not {processes}.")
@@ -101,7 +108,8 @@ def _score(
     limits = Limits(settings.max_audio_bytes, settings.max_audio_seconds)
     # Neighbours share a reference, which is then analysed once.
     pairs = sorted(
-        dict.fromkeys(item.pair for item in items), key=lambda pair: pair.reference or ""
+        dict.fromkeys(item.pair for items in sets.values() for item in items),
+        key=lambda pair: pair.reference or "",
     )
     step = min(_MOST_PAIRS_IN_A_GROUP, 1 + len(pairs) // (_FEWEST_GROUPS_FOR_A_CHILD * size))
     results: dict[PairInput, PairScores | Failure] = {}
@@ -124,9 +132,12 @@ def _score(
         for _ in threads.map(score_group, range(0, len(pairs), step)):
             update(len(results), len(pairs))
 
-    study = study_of_items(name, [replace(item, result=results[item.pair]) for item in items])
     files = {sha256: str(each) for sha256, each in audio.by_hash.items() if isinstance(each, Path)}
-    return replace(study, pairs=replace(study.pairs, files=files))
+    studies = (
+        study_of_items(name, [replace(item, result=results[item.pair]) for item in items])
+        for name, items in sets.items()
+    )
+    return [replace(study, pairs=replace(study.pairs, files=files)) for study in studies]
 
 
 def _is_folder(recordings: Recordings) -> bool:

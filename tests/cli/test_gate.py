@@ -51,7 +51,7 @@ def test_one_run_writes_every_report(series, cli, http, tmp_path):
     assert answer.headers["Earbench-Verdict"] == "regression"
     assert int(ElementTree.parse(junit).getroot().get("failures")) > 0
     assert markdown.read_text() == http.get("/v1/studies/worse/comparison?format=markdown").text
-    assert cli("compare", "worse").out.splitlines()[-1].startswith("Regression. lsd on codec")
+    assert cli("compare", "worse").out.startswith("Regression. ")
 
 
 def test_compare_waits_for_pending_items(client, noisy_pairs, cli):
@@ -97,6 +97,17 @@ def test_a_policy_comes_from_a_file_or_from_the_series(series, cli, tmp_path):
     policy.write_text("")
     cli("set-policy", SERIES, policy)
     assert cli("compare", "same").code == 0
+
+
+def test_the_pages_give_the_verdict_that_the_command_gave(series, client, cli, tmp_path):
+    def shown():
+        [point] = [each for each in client.trend(SERIES).items if each.study == "same"]
+        return {point.verdict, client.compare("same").verdict}
+
+    (tmp_path / "gate.toml").write_text("measures.lsd.ceiling = 0.1")
+    assert cli("compare", "same", "--policy", tmp_path / "gate.toml").code == 1
+    assert shown() == {"regression"}
+    assert (cli("compare", "same").code, shown()) == (0, {"pass"})
 
 
 def test_pinning_and_the_trend(series, client, noisy_pairs, cli):

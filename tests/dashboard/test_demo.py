@@ -28,9 +28,9 @@ def test_it_scores_with_every_available_family_and_invents_no_rating(demo):
         assert has_ratings == (study.name == PAPER)
 
 
-def test_its_series_has_one_regression(demo):
+def test_its_series_has_two_regressions(demo):
     verdicts = [point.verdict for point in demo.client.trend(SERIES).items]
-    assert verdicts == ["pass", "regression", "pass", "pass", "undecided"]
+    assert verdicts == ["pass", "regression", "regression", "pass", "pass", "undecided"]
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")

@@ -1,4 +1,8 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
+import soundfile
 
 from tests.dashboard.helpers import REGRESSED, SERIES, address
 
@@ -7,12 +11,12 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 def test_the_worst_item_of_a_regression_is_a_click_from_listening(tab):
     tab.visit(address("series", SERIES))
-    tab.panel("Runs").get_by_role("link", name="Regression").click()
+    tab.panel("Runs").get_by_role("link", name="Regression").last.click()
     expect(tab.page.locator(".verdict")).to_contain_text("v3-less-noise")
-    tab.panel("Changes").get_by_role("link", name="lsd").click()
-    expect(tab.panel("lsd against bit rate")).to_be_visible()
+    tab.panel("Changes").get_by_role("link", name="quality").click()
+    expect(tab.panel("quality against bit rate")).to_be_visible()
 
-    tab.panel("Worst items by lsd").get_by_role("link").first.click()
+    tab.panel("Worst items by quality").get_by_role("link").first.click()
     expect(tab.page.get_by_role("button", name="Play")).to_be_enabled()
 
 
@@ -45,3 +49,39 @@ def test_a_run_is_pinned_only_once_confirmed(tab, demo, noisy_pairs):
 def test_a_study_in_a_series_leads_with_its_verdict(tab):
     tab.visit(address("studies", REGRESSED))
     expect(tab.page.locator(".verdict")).to_contain_text("Regression")
+
+
+def test_the_old_build_is_played_against_the_new_at_the_fault(tab, demo):
+    study = f"{SERIES}/v5-lost-frames"
+    [worst] = demo.client.compare(study).worst
+    tab.visit(address("studies", study, "compare"))
+    builds = tab.panel("Old against new")
+    expect(builds).to_contain_text(f"around {worst.events[0].start_s:.2f} s")
+    expect(builds.get_by_role("heading", name="Difference")).to_be_visible()
+
+    builds.get_by_role("button", name="Play").click()
+    expect(builds.get_by_role("button", name="Pause")).to_be_visible()
+    expect(builds.get_by_role("button", name="Play")).to_be_visible()
+    heard = [str(request) for request in tab.requests if "/audio?" in str(request)]
+    assert sorted("v3-less-noise" in each for each in heard) == [False, True]
+
+
+def test_verdicts_change_without_a_reload_and_a_silent_file_is_the_worst(
+    open_tab, demo, noisy_pairs, tmp_path
+):
+    def submit(study, pairs):
+        demo.client.wait(demo.client.submit(study, pairs, measures=["lsd"], series="live"))
+
+    first, *others = noisy_pairs[:3]
+    soundfile.write(tmp_path / "silent.wav", np.zeros(32000), 16000)
+    submit("live-1", [first, *others])
+    submit("live-2", [replace(first, degraded=tmp_path / "silent.wav"), *others])
+    compare, series = open_tab(demo.url), open_tab(demo.url)
+    compare.visit(address("studies", "live-2", "compare"))
+    series.visit(address("series", "live"))
+    expect(compare.panel("Worst items").first.get_by_role("row").nth(1)).to_contain_text("silent")
+    expect(series.page.locator(".verdict").first).to_contain_text("Regression")
+
+    submit("live-2", [first, *others])
+    for tab in (compare, series):
+        expect(tab.page.locator(".verdict").first).to_contain_text("Pass")

@@ -38,7 +38,7 @@ def test_every_choice_that_a_listening_test_offers_is_answered(open_report):
 def test_a_ci_run_has_its_verdict_its_trend_and_the_audio_that_was_asked_for(open_report):
     tab = open_report(REGRESSED, "--audio", "1")
     tab.page.get_by_role("link", name="Trend").click()
-    expect(tab.panel("Runs").get_by_role("rowheader")).to_have_count(5)
+    expect(tab.panel("Runs").get_by_role("rowheader")).to_have_count(6)
     tab.panel("Runs").get_by_role("link", name="Regression").click()
 
     tab.panel("Worst items").get_by_role("link").first.click()

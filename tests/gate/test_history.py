@@ -1,5 +1,7 @@
 """Which study of a series is the baseline."""
 
+from random import Random
+
 import pytest
 from sqlalchemy import func, select
 
@@ -8,7 +10,7 @@ from earbench.errors import ConflictError, InputError, NotFoundError
 from tests.gate.helpers import but_first, codes, items
 
 SERIES = "opus/main"
-GOOD, BAD = items(10), items(10, pesq=-0.5)
+GOOD, BAD = items(10), items(10, shift=-0.5)
 
 
 def run(studies, name, scored, branch="main", series=SERIES):
@@ -30,7 +32,7 @@ def test_the_first_study_is_not_judged_and_starts_the_series(studies):
 
 
 def test_a_first_study_that_is_incomplete_or_under_a_floor_starts_nothing(studies):
-    floor = "measures.pesq_wb.floor = 3.5"
+    floor = "measures.quality.floor = 3.5"
     run(studies, "unreadable", but_first(GOOD, state="unreadable"))
     assert outcome(studies, run(studies, "low", BAD), floor) == ("regression", None)
     assert outcome(studies, run(studies, "good", GOOD), floor) == ("undecided", None)
@@ -66,7 +68,7 @@ def test_earlier_studies_are_judged_by_the_same_policy(studies):
     run(studies, "a", GOOD)
     run(studies, "b", BAD)
     run(studies, "c", BAD)
-    assert outcome(studies, "c", "measures.pesq_wb.margin = 0.6") == ("pass", "b")
+    assert outcome(studies, "c", "measures.quality.margin = 0.6") == ("pass", "b")
     assert outcome(studies, "c") == ("regression", "a")
 
 
@@ -98,7 +100,7 @@ def test_trying_many_policies_does_not_fill_the_database(studies):
 def test_a_pull_request_is_never_a_baseline(studies, series, trunk, policy):
     run(studies, "adds the gate", GOOD, "7/merge", series)
     run(studies, "trunk", GOOD, trunk, series)
-    run(studies, "better", items(10, pesq=0.5), "8/merge", series)
+    run(studies, "better", items(10, shift=0.5), "8/merge", series)
     for name, branch in (("pushed again", "8/merge"), ("next", trunk)):
         assert outcome(studies, run(studies, name, GOOD, branch, series), policy) == (
             "pass",
@@ -149,18 +151,60 @@ def test_naming_a_baseline(studies):
         studies.compare("local", "opus/mian")
 
 
-def test_a_slow_creep_passes_each_time_and_shows_in_the_trend(studies):
+def test_small_losses_add_up_from_the_last_accepted_study(studies):
     for step in range(5):
-        run(studies, f"s{step}", items(10, pesq=-0.04 * step, condition="opus"))
-    run(studies, "request", items(10, pesq=-1, condition="opus"), branch="9/merge")
+        run(studies, f"s{step}", items(10, shift=-0.04 * step, condition="opus"))
+    run(studies, "request", items(10, shift=-1, condition="opus"), branch="9/merge")
+    found = studies.compare("s3")
+    assert (codes(found), found.baseline.name) == (["creep"], "s2")
+    assert "Added up since s0, quality on opus: worse by 0.12" in found.summary
     trend = studies.trend(SERIES, branch="main", condition="opus")
-    assert [point.verdict for point in trend.items] == ["pass"] * 4 + ["undecided"]
-    assert trend.items[0].means["pesq_wb"] == pytest.approx(trend.items[4].means["pesq_wb"] - 0.16)
-    drift = trend.drift
-    assert (drift.study.name, drift.baseline.name, drift.verdict) == ("s4", "s0", "regression")
+    verdicts = ["undecided", "pass", "pass", "regression", "regression"]
+    assert [point.verdict for point in reversed(trend.items)] == verdicts
+    assert trend.items[0].means["quality"] == pytest.approx(trend.items[4].means["quality"] - 0.16)
 
     studies.pin(SERIES, "s3")
+    studies.unpin(SERIES)
     page = studies.trend(SERIES, offset=1, limit=3)
     assert [point.baseline for point in page.items] == ["s3", "s2", "s1"]
     assert (page.total, page.next_offset, page.items[1].accepted) == (6, 4, True)
-    assert studies.trend(SERIES).drift.verdict == "pass"
+    assert studies.compare("s4").verdict == studies.trend(SERIES).drift.verdict == "pass"
+
+
+def test_a_gain_does_not_pay_for_a_later_loss(studies):
+    run(studies, "first", BAD)
+    run(studies, "better", GOOD)
+    assert outcome(studies, run(studies, "back", BAD)) == ("regression", "better")
+
+
+def test_the_drift_is_that_of_the_newest_run_though_it_failed(studies):
+    for number, scored in enumerate([GOOD, GOOD, BAD, BAD]):
+        run(studies, f"s{number}", scored)
+    run(studies, "request", GOOD, branch="9/merge")
+    drift = studies.trend(SERIES).drift
+    assert (drift.study.name, drift.baseline.name, drift.verdict) == ("s3", "s0", "regression")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_run_has_one_baseline_and_one_verdict_everywhere(studies, seed):
+    random = Random(seed)
+    names = []
+    for number in range(8):
+        scored = items(10, shift=random.choice([0, -0.06, -0.12, -0.5]))
+        names.append(run(studies, f"s{number}", scored, random.choice(["main", "main", "7/merge"])))
+        studies.set_policy(names[-1], random.choice([None, None, "measures.quality.margin = 0.7"]))
+        if random.random() < 0.3:
+            studies.pin(SERIES, random.choice(names))
+        if random.random() < 0.2:
+            studies.unpin(SERIES)
+    for point in studies.trend(SERIES).items:
+        found = studies.compare(point.study)
+        assert outcome(studies, point.study) == (point.verdict, point.baseline)
+        assert found.summary == point.summary
+
+
+def test_a_lenient_policy_on_one_run_does_not_make_it_the_baseline_of_others(studies):
+    run(studies, "good", GOOD)
+    studies.set_policy(run(studies, "tried", BAD), "measures.quality.margin = 0.7")
+    assert outcome(studies, "tried") == ("pass", "good")
+    assert outcome(studies, run(studies, "retry", BAD)) == ("regression", "good")

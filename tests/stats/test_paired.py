@@ -61,21 +61,18 @@ def test_sets_without_scatter(changes, p):
 
 
 @pytest.mark.parametrize(
-    ("gains", "broken"),
+    ("gains", "scatter"),
     [
-        ([0, 0, -2, 0, -0.9, np.nan], [2]),
-        ([-2], [0]),
-        ([-2, -2, -2, 0], [0, 1, 2]),
-        # Neither a general improvement nor a file that was mended hides a broken one.
-        ([1.5, 1.6, 1.4, 1.5, -1.2], [4]),
-        ([2.5, -2.5, 0, 0, 0, 0, 0, 0], [1]),
-        ([0] * 30 + [1.5, -1.8, 1.2, -1.1], []),
-        ([1.4, -1.3, 0.9, -0.8, 1.2, -1.5, 0.1, -0.2, 1.0], []),
+        ([0, 0, -2, 0, -0.9, np.nan], 0),
+        ([-2], 0),
+        ([0.3, -2, -1, 0.1, -0.2], 0.3),
+        # A gain that most items share is no scatter.
+        ([1.5, 1.6, 1.4, 1.5, -1.2], 0.1),
     ],
 )
-def test_broken_items(gains, broken):
+def test_the_scatter_is_the_largest_gain(gains, scatter):
     ranking = SortedGains.of(np.array(gains, float), one_group(len(gains)))
-    assert np.flatnonzero(ranking.broken(margin=1)).tolist() == broken
+    assert ranking.scatter()[0] == pytest.approx(scatter)
 
 
 def test_the_worst_items_are_those_of_the_group_that_lost_most():

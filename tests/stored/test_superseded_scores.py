@@ -51,7 +51,7 @@ def versions(client, study):
     return {item.name: item.scores["snr"].version for item in client.items(study)}
 
 
-def test_an_upgrade_marks_them_and_the_gate_does_not_compare_them(backend, tmp_path, monkeypatch):
+def test_an_upgrade_marks_them_and_the_gate_scores_them_again(backend, tmp_path, monkeypatch):
     for name, value in (load_store(backend, tmp_path) | {"EARBENCH_RUN_BATCHES": "0"}).items():
         monkeypatch.setenv(name, value)
     with closing(Database(load_settings().database())) as database, database.engine.begin() as old:
@@ -64,9 +64,8 @@ def test_an_upgrade_marks_them_and_the_gate_does_not_compare_them(backend, tmp_p
         )
 
     with Client() as client:
+        assert client.compare("run-2", "run-1").findings == []
         assert versions(client, "run-1") == {"cori-1": "1+channel=mix", "john-1": "1"}
-        findings = client.compare("run-2", "run-1").findings
-        assert "versions_differ" in [finding.code for finding in findings]
 
 
 def test_a_restore_marks_them_once(client, tmp_path):

@@ -5,8 +5,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from earbench.app.parameters import InPath, TheService
+from earbench.db.series import set_study_policy
+from earbench.db.studies import find_study
 from earbench.documents.base import Name
-from earbench.gate.records import Comparison, PolicyText
+from earbench.gate.policy import Policy
+from earbench.gate.records import Comparison, PolicyRequest, PolicyText
 from earbench.gate.reports import REPORTS, Format
 from earbench.service.comparisons import compare
 
@@ -14,7 +17,7 @@ router = APIRouter(prefix="/v1/studies", tags=["gate"])
 
 PolicyInQuery = Annotated[
     PolicyText | None,
-    Query(description="A gate's TOML. Default: the series' stored policy, else the defaults."),
+    Query(description="A gate's TOML. Default: the study's, else its series', else the defaults."),
 ]
 
 
@@ -39,3 +42,11 @@ def compare_study(
         return Response(comparison.model_dump_json(), 200, headers, "application/json")
     report = REPORTS[format]
     return Response(report.write(comparison), 200, headers, report.media_type)
+
+
+@router.put("/{name}/policy", status_code=204)
+def store_study_policy(name: InPath, request: PolicyRequest, service: TheService) -> None:
+    """Set the policy that its verdict is shown under. No other study's verdict changes."""
+    Policy.parse(request.policy)
+    with service.database.writing() as session:
+        set_study_policy(session, find_study(session, name), request.policy)

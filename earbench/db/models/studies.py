@@ -25,6 +25,8 @@ class StudyRow(Base):
     series: Mapped[str | None] = mapped_column(index=True)
     commit: Mapped[str | None]
     branch: Mapped[str | None]
+    # The TOML that `earbench compare` last judged it under. Null for its series' own.
+    policy: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
     # Replaced by every write to the study, so it alone is a key for anything derived from it.
     revision: Mapped[str] = mapped_column(default=new_id)

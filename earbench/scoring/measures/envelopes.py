@@ -155,7 +155,6 @@ MEASURES = (
         name="lsd",
         headline=True,
         margins=(0.25, 3.0),
-        gated_as=("whole-band distance", 1),
         title="RMS log-spectral distance",
         compute=partial(_mean, "lsd", _chosen_band),
         variant=_band_variant,
@@ -171,7 +170,6 @@ MEASURES = (
     ),
     _cosh(
         name="cosh",
-        gated_as=("whole-band distance", 3),
         title="COSH distance",
         compute=partial(_mean, "cosh", _chosen_band),
         variant=_band_variant,

@@ -57,7 +57,6 @@ def _mel_cepstra(samples: Samples, rate: int) -> tuple[Floats, Floats]:
 MEASURES = (
     Measure(
         name="lsd_fft",
-        gated_as=("whole-band distance", 2),
         title="Log-spectral distance of STFT power",
         family="spectral",
         compute=lsd_fft,

@@ -119,7 +119,6 @@ MEASURES = (
         name="phone_accuracy",
         headline=True,
         margins=(2.0, 60.0),
-        gated_as=("phone accuracy", 1),
         counts_of="phone_accuracy",
         title="Phone accuracy against the reference's decode",
         compute=phone_accuracy,
@@ -138,6 +137,7 @@ MEASURES = (
     ),
     _phone_measure(
         name="phone_accuracy_text",
+        gate_rank=9,
         counts_of="phone_accuracy_text",
         title="Phone accuracy against the transcript",
         compute=phone_accuracy_text,

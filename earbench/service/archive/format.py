@@ -45,6 +45,7 @@ class Header(Document):
     predictors: tuple[StoredPredictor, ...] = ()
     trunk: Name | None = None
     policy: PolicyText | None = None
+    study_policy: PolicyText | None = None
     pins: tuple[PinRow, ...] = ()
 
     submissions: tuple[SubmissionRow, ...] | None = None

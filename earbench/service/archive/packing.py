@@ -94,6 +94,7 @@ def _header(session: Session, study: StudyRow, batches: Sequence[Batch]) -> Head
         predictors=fitted_on_it,
         trunk=trunk_of(session, study.series),
         policy=policy_of(session, study.series),
+        study_policy=study.policy,
         pins=pins,
         submissions=batches,
     )

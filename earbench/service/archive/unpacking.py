@@ -159,6 +159,8 @@ def _join_series(session: Session, study: StudyRow, header: Header) -> None:
     if header.series and header.policy and policy_of(session, header.series) is None:
         Policy.parse(header.policy)
         set_policy(session, header.series, header.policy)
+    Policy.parse(header.study_policy)
+    study.policy = header.study_policy
     for pin in header.pins:
         session.add(
             Pin(

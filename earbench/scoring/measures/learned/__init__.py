@@ -100,6 +100,7 @@ _dnsmos_p835 = partial(_from_speechmos, source="Reddy, Gopal and Cutler, ICASSP 
 MEASURES = (
     _measure(
         name="distill_mos",
+        gate_rank=5,
         title="Distill-MOS",
         compute=_distill_mos,
         ignores_gain=True,
@@ -110,6 +111,7 @@ MEASURES = (
     ),
     _dnsmos_p835(
         name="dnsmos_ovrl",
+        gate_rank=7,
         title="DNSMOS P.835, overall",
         compute=partial(_p835, column=2),
         headline=True,
@@ -129,6 +131,7 @@ MEASURES = (
     ),
     _from_speechmos(
         name="dnsmos_p808",
+        gate_rank=6,
         title="DNSMOS P.808",
         compute=_p808,
         ignores_gain=True,
@@ -137,6 +140,7 @@ MEASURES = (
     ),
     _from_speechmos(
         name="plcmos",
+        gate_rank=8,
         title="PLCMOS",
         compute=_plcmos,
         source="Diener, Purin, Sootla, Saabas, Aichner and Cutler, Interspeech 2023",

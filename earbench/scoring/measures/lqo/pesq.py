@@ -204,7 +204,7 @@ MEASURES = (
     _narrowband_pesq(
         name="pesq_nb",
         headline=True,
-        gated_as=("MOS-LQO", 4),
+        gate_rank=2,
         title="PESQ, narrowband",
         compute=partial(_mos_lqo, _NARROWBAND, "pesq"),
         range=(1, 4.55),
@@ -214,7 +214,7 @@ MEASURES = (
     _pesq(
         name="pesq_wb",
         headline=True,
-        gated_as=("MOS-LQO", 3),
+        gate_rank=1,
         title="PESQ, wideband",
         compute=partial(_mos_lqo, _WIDEBAND, "pesq"),
         min_reference_rate=WIDEBAND_RATE,
@@ -223,7 +223,7 @@ MEASURES = (
     ),
     _pesq(
         name="pesq_wb_c2",
-        gated_as=("MOS-LQO", 5),
+        gate_rank=3,
         title="PESQ, wideband, with Corrigendum 2",
         compute=partial(_mos_lqo, _WIDEBAND, "pesqc2"),
         min_reference_rate=WIDEBAND_RATE,

@@ -150,7 +150,7 @@ _measure = partial(
 MEASURES = (
     _measure(
         name="polqa_nb",
-        gated_as=("MOS-LQO", 2),
+        gate_rank=0,
         title="POLQA, narrowband",
         compute=partial(_polqa, "NB", NARROWBAND_RATE),
         usual_range=(1, 4.5),
@@ -159,7 +159,7 @@ MEASURES = (
     ),
     _measure(
         name="polqa_swb",
-        gated_as=("MOS-LQO", 1),
+        gate_rank=0,
         title="POLQA, super-wideband",
         compute=partial(_polqa, "SWB", _FULL_RATE),
         usual_range=(1, 4.75),

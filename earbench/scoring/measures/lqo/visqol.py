@@ -82,7 +82,7 @@ MEASURES = (
     _measure(
         name="visqol",
         headline=True,
-        gated_as=("MOS-LQO", 7),
+        gate_rank=4,
         title="ViSQOL, speech mode",
         compute=partial(_visqol, lattice=True),
         weakness="Slow, and an identical copy scores well short of 5.",

@@ -22,6 +22,7 @@ from earbench.scoring.measures.quality.listening import Listening, listen
 from earbench.scoring.measures.quality.naturalness import installed_network
 from earbench.scoring.measures.quality.opinion import (
     BEST,
+    SUB_SCORES,
     WORST,
     fitted_weights,
     mos_of,
@@ -79,7 +80,9 @@ MEASURES = (
         finds_events=True,
         scores_silence=True,
         headline=True,
-        gated_as=("MOS-LQO", 6),
+        gate_rank=0,
+        margins=(0.1, 0.5),
+        sub_scores=tuple(SUB_SCORES),
         title="earbench's listening quality",
         family="mos",
         compute=quality,

@@ -5,18 +5,20 @@ import { measureLabel, unitAndDirection } from "../catalogue.js";
 import { h } from "../dom.js";
 import { NONE, decimalsFor, fixed, signed, span, whole } from "../format.js";
 import { intervalBar } from "../parts/interval.js";
-import { itemLink } from "../parts/links.js";
-import { badge, empty } from "../parts/notices.js";
+import { footnote } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
 import { numbers, table } from "../parts/table.js";
 import { VERDICTS, verdictBadge } from "../parts/verdict.js";
 
-const MOST_WORST = 15;
 const BAR_KEY = "The grey band is the margin: how much worse a mean may get.";
 
 /** A measure's first change is that of all its conditions together. */
 export function measuresPanel({ measures }, byMeasure, chosen) {
-  const rows = [...byMeasure.values()].map((changes) => ({ ...changes[0], ...gravest(changes) }));
+  const all = [...byMeasure.values()].map((changes) => ({ ...changes[0], ...gravest(changes) }));
+  const isQuiet = ({ measure, worse, better, reason }) =>
+    measures[measure].role === "fact" && !(worse || better || reason) && measure !== chosen;
+  const rows = all.filter((row) => !isQuiet(row));
+  const unchanged = all.filter((row) => isQuiet(row) && row.n).map((row) => row.measure);
   const link = ({ measure }) =>
     h(
       "a",
@@ -26,7 +28,7 @@ export function measuresPanel({ measures }, byMeasure, chosen) {
   const columns = [
     { heading: "Measure", cell: link },
     ...changeColumns(measures, (row) => [row]),
-    numbers("Margin", ({ measure }) => `${measures[measure].margin} ${measures[measure].unit}`),
+    numbers("Margin", ({ measure }) => marginOf(measures[measure])),
     numbers(
       "Items",
       ({ n, left_out }) => whole(n) + (left_out ? `, ${whole(left_out)} left out` : ""),
@@ -42,6 +44,7 @@ export function measuresPanel({ measures }, byMeasure, chosen) {
       "All conditions together, with the gravest verdict on any. Choose a measure to see more.",
     body: [
       table({ label: "Changes by measure", columns, rows, isCurrent }),
+      footnote(unchanged.length > 0 && `Unchanged: ${unchanged.join(", ")}.`),
       h("p.footnote.minor", {}, BAR_KEY),
     ],
   });
@@ -61,31 +64,9 @@ export function conditionsPanel({ measures }, changes) {
   });
 }
 
-export function worstItemsPanel({ study, baseline, measures }, changes) {
-  const { measure } = changes[0];
-  const sign = measures[measure].higher_is_better ? 1 : -1;
-  const unique = new Map(
-    changes.flatMap((change) => change.worst).map((each) => [each.item, each]),
-  );
-  const rows = [...unique.values()]
-    .filter((row) => sign * row.change < 0)
-    .sort((one, other) => other.broken - one.broken || sign * (one.change - other.change))
-    .slice(0, MOST_WORST);
-  const title = `Worst items by ${measure}`;
-  if (!rows.length) return panel({ title, body: empty("No item got worse.") });
-
-  const decimals = decimalsFor(rows.flatMap((row) => [row.baseline, row.candidate]));
-  const broken = (row) => row.broken && badge("Broken", "bad", "It fails the gate by itself.");
-  const columns = [
-    { heading: "Item", cell: (row) => [itemLink(study.name, row.item), " ", broken(row)] },
-    numbers("Baseline", (row) =>
-      itemLink(baseline.name, row.baseline_item, fixed(row.baseline, decimals)),
-    ),
-    numbers("Now", (row) => fixed(row.candidate, decimals)),
-    numbers("Change", (row) => h("strong", {}, signed(row.change, decimals))),
-  ];
-  const about = "Open an item to hear it, or its baseline's score to hear it as it was.";
-  return panel({ title, about, body: table({ label: "The worst items", columns, rows }) });
+function marginOf({ role, margin, percent, unit }) {
+  if (role === "informs") return NONE;
+  return percent ? `${margin}%` : `${margin} ${unit}`;
 }
 
 /** A failure in one condition must show in its measure's row. */
@@ -116,8 +97,10 @@ function changeColumns(measures, peersOf) {
   ];
 }
 
-function bar(row, { margin, higher_is_better }, peers) {
-  if (row.change === null) return NONE;
+function bar(row, criterion, peers) {
+  const { higher_is_better, percent } = criterion;
+  if (row.change === null || higher_is_better === null) return NONE;
+  const margin = criterion.margin * (percent ? Math.abs(row.baseline) / 100 : 1);
   const turn = (value) => (higher_is_better ? value : -value);
   const ends = peers.flatMap((each) => each.interval ?? each.change ?? 0);
   const reach = 1.1 * Math.max(2 * margin, ...ends.map(Math.abs)) || 1;

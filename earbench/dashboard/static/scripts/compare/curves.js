@@ -1,6 +1,6 @@
 // Quality against bit rate, before and after.
 
-import { decimalsFor, fixed } from "../format.js";
+import { decimalsFor, fixed, signed, span } from "../format.js";
 import { chart, colour, figureDownloads } from "../parts/chart.js";
 import { downloadMenu } from "../parts/downloads.js";
 import { panel } from "../parts/panel.js";
@@ -17,10 +17,11 @@ export function curvePanels({ rate_quality }, measure) {
     });
 }
 
-function deltaRate({ bd_rate_percent: change, reason }) {
+function deltaRate({ bd_rate_percent: change, interval, reason }) {
   if (change === null) return `No delta rate. ${reason}`;
   const bits = `${fixed(Math.abs(change), 1)}% ${change > 0 ? "more" : "fewer"} bits`;
-  return `Equal quality takes ${bits} (Bjøntegaard delta rate).`;
+  const range = interval ? `, 95% interval ${span(interval, (end) => `${signed(end, 1)}%`)}` : "";
+  return `Equal quality takes ${bits} (Bjøntegaard delta rate${range}).`;
 }
 
 function figureOf({ measure, baseline, candidate }) {
@@ -31,7 +32,7 @@ function figureOf({ measure, baseline, candidate }) {
     x: points.map((point) => point.bitrate),
     y: points.map((point) => point.quality),
     text: points.map(({ bitrate, quality }) =>
-      tooltip(name, `${measure} ${fixed(quality, decimals)} at ${bitrate}`),
+      tooltip(name, `${measure} ${fixed(quality, decimals)} at ${fixed(bitrate, 2)} kbit/s`),
     ),
     hoverinfo: "text",
     line: { color, dash, width: 2 },
@@ -42,6 +43,9 @@ function figureOf({ measure, baseline, candidate }) {
       trace("Baseline", baseline, colour("neutral"), "dot"),
       trace("Now", candidate, colour("accent"), "solid"),
     ],
-    layout: { xaxis: { title: { text: "Bit rate" } }, yaxis: { title: { text: plain(measure) } } },
+    layout: {
+      xaxis: { title: { text: "Bit rate (kbit/s)" } },
+      yaxis: { title: { text: plain(measure) } },
+    },
   };
 }

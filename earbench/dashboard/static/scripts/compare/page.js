@@ -2,21 +2,25 @@
 
 import { choose } from "../address.js";
 import { get } from "../api.js";
-import { h } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
-import { counted } from "../format.js";
+import { counted, whole } from "../format.js";
 import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { studyHeading } from "../parts/heading.js";
 import { itemLink, studyLink } from "../parts/links.js";
 import { empty, footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { VERDICTS, verdictBanner } from "../parts/verdict.js";
-import { conditionsPanel, measuresPanel, worstItemsPanel } from "./changes.js";
+import { Watch } from "../parts/watch.js";
+import { BuildsPanel } from "./builds.js";
+import { conditionsPanel, measuresPanel } from "./changes.js";
 import { curvePanels } from "./curves.js";
+import { canPlayBoth, worstByMeasurePanel, worstItemsPanel } from "./worst.js";
 
 const MOST_SUGGESTED = 200;
+const MOST_NAMED_AT_ONCE = 10;
 
-export async function comparePage([name]) {
+export async function comparePage([name], signal) {
   const study = await get(["studies", name]);
   const path = ["studies", name, "comparison"];
   const baselineBox = h("input", {
@@ -26,25 +30,41 @@ export async function comparePage([name]) {
     placeholder: study.series ? `From ${study.series}` : "A study or a series",
   });
   const result = new Slot("div.stack");
-  let last = null;
+  const content = h("div.stack");
+  const watch = new Watch(signal);
+  const builds = new BuildsPanel(signal);
+  let comparison = null;
+  let choices;
+
+  function draw() {
+    if (!comparison) return;
+    const query = { baseline: choices.get("baseline") };
+    const downloads = downloadMenu(tableDownloads(path, query, ["markdown", "junit", "json"]));
+    replace(content, sections(comparison, choices, downloads, builds));
+  }
+
+  function show(latest) {
+    comparison = latest;
+    draw();
+  }
 
   function update(query) {
     const baseline = query.get("baseline");
+    if (baseline !== choices?.get("baseline")) {
+      comparison = null;
+      watch.stop();
+      builds.stop();
+    }
+    choices = query;
     baselineBox.value = baseline ?? "";
-    result.show({ baseline, measure: query.get("measure") }, async ({ measure }) => {
+    draw();
+    result.show({ baseline }, async () => {
       if (!(baseline || study.series || report)) {
         const body = empty("This study is in no series. Name a study or a series to compare with.");
         return panel({ title: "No baseline", body });
       }
-      const comparison =
-        last?.baseline === baseline ? last.comparison : await get(path, { baseline });
-      last = { baseline, comparison };
-      const formats = ["markdown", "junit", "json"];
-      return sections(
-        comparison,
-        measure,
-        downloadMenu(tableDownloads(path, { baseline }, formats)),
-      );
+      await watch.start(() => get(path, { baseline }), show);
+      return content;
     });
   }
 
@@ -61,7 +81,7 @@ async function baselineForm(box, ownName) {
     .map((value) => h("option", { value }));
   function onsubmit(event) {
     event.preventDefault();
-    choose({ baseline: box.value, measure: null });
+    choose({ baseline: box.value, measure: null, item: null });
   }
   return h(
     "form.filters",
@@ -72,8 +92,8 @@ async function baselineForm(box, ownName) {
   );
 }
 
-function sections(comparison, asked, downloads) {
-  const { baseline, paired, changes, notes } = comparison;
+function sections(comparison, choices, downloads, builds) {
+  const { baseline, paired, changes, worst, notes } = comparison;
   const context = baseline && [
     "Against ",
     studyLink(baseline.name),
@@ -81,10 +101,17 @@ function sections(comparison, asked, downloads) {
   ];
   const byMeasure = Map.groupBy(changes, (change) => change.measure);
   const failing = changes.find((change) => change.verdict === "regression");
+  const asked = choices.get("measure");
   const measure = byMeasure.has(asked) ? asked : (failing ?? changes[0])?.measure;
+  const playable = worst.filter(canPlayBoth);
+  const playing = playable.find(({ item }) => item === choices.get("item")) ?? playable[0];
+  if (playing) builds.play(comparison, playing);
   return [
     verdictBanner(comparison, context, downloads),
-    comparison.findings.map((finding) => findingNotice(finding, comparison)),
+    reasons(comparison),
+    playing
+      ? h("div.columns", {}, worstItemsPanel(comparison, playing), builds.element)
+      : worstItemsPanel(comparison),
     changes.length > 0 && [
       measuresPanel(comparison, byMeasure, measure),
       h(
@@ -96,21 +123,42 @@ function sections(comparison, asked, downloads) {
           conditionsPanel(comparison, byMeasure.get(measure)),
           curvePanels(comparison, measure),
         ),
-        worstItemsPanel(comparison, byMeasure.get(measure)),
+        worstByMeasurePanel(comparison, byMeasure.get(measure)[0]),
       ),
     ],
     footnote(notes),
   ];
 }
 
-function findingNotice({ code, verdict, message, items }, { study, summary }) {
+/** All that keeps it from passing, but for what the banner has said. */
+function reasons(comparison) {
+  const { findings, changes, listened, summary, next_step } = comparison;
+  const failing = changes.filter((each) => each.reason && !summary.includes(each.explanation));
+  const heard = listened.filter(({ verdict }) => verdict !== "regression");
+  return [
+    findings.map((finding) => findingNotice(finding, comparison)),
+    failing.slice(0, MOST_NAMED_AT_ONCE).map((each) => notice(each.verdict, each.explanation)),
+    heard.map((each) => notice(each.verdict ?? "undecided", each.explanation)),
+    next_step &&
+      notice("undecided", ["A listening test would settle it: ", h("code", {}, next_step)]),
+  ];
+}
+
+function notice(verdict, message, ...more) {
+  return h(`div.notice.${VERDICTS[verdict].tone}`, {}, h("span", {}, message), more);
+}
+
+function findingNotice({ code, verdict, message, count, items }, { study, baseline, summary }) {
   if (!items.length && summary.includes(message)) return null;
-  // Missing items are the baseline's, and have no page in this study.
-  const links = items.map((item) => (code === "missing" ? item : itemLink(study.name, item)));
-  return h(
-    `div.notice.${VERDICTS[verdict].tone}`,
-    {},
-    h("span", {}, message),
-    links.map((link) => h("span", {}, link)),
+  // Missing items are the baseline's.
+  const owner = code === "missing" ? baseline : study;
+  const links = items.map((item) => h("span", {}, itemLink(owner.name, item), " "));
+  const rest = links.slice(MOST_NAMED_AT_ONCE);
+  return notice(
+    verdict,
+    message,
+    links.slice(0, MOST_NAMED_AT_ONCE),
+    rest.length > 0 && h("details", {}, h("summary", {}, `${whole(rest.length)} more`), rest),
+    items.length > 0 && count > items.length && `and ${whole(count - items.length)} others`,
   );
 }

@@ -4,11 +4,11 @@ import { h } from "../dom.js";
 import { NONE, whole } from "../format.js";
 import { pager } from "../parts/controls.js";
 import { studyLink } from "../parts/links.js";
-import { badge, empty } from "../parts/notices.js";
+import { empty } from "../parts/notices.js";
 import { Slot } from "../parts/panel.js";
 import { progressOf } from "../parts/progress.js";
 import { numbers, table, times } from "../parts/table.js";
-import { verdictBadge } from "../parts/verdict.js";
+import { runBadge } from "../parts/verdict.js";
 
 const STUDIES_ON_A_PAGE = 20;
 const SERIES_ON_A_PAGE = 6;
@@ -67,9 +67,7 @@ function latestVerdict(series) {
   const slot = new Slot();
   slot.show(series.name, async () => {
     const [latest] = (await get(["series", series.name, "trend"], { limit: 1 })).items;
-    if (!latest.baseline) return badge("No baseline");
-    const verdict = verdictBadge(latest.verdict, latest.summary);
-    return h("a", { href: addresses.compare(latest.study) }, verdict);
+    return h("a", { href: addresses.compare(latest.study) }, runBadge(latest));
   });
   return slot.element;
 }

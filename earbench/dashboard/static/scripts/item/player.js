@@ -12,6 +12,7 @@ const FADE_S = 0.003;
 
 export class Player {
   #path;
+  #against;
   #listeners;
   #window = null;
   #graph = null;
@@ -24,8 +25,10 @@ export class Player {
   #boostDb = 0;
   #isLooping = false;
 
-  constructor(path, listeners) {
+  /** With `against`, the degraded signal of that item is heard in place of the reference. */
+  constructor(path, { against, ...listeners }) {
     this.#path = path;
+    this.#against = against;
     this.#listeners = listeners;
   }
 
@@ -131,12 +134,17 @@ export class Player {
     const query = { ...this.#source, start_s, end_s: start_s + CHUNK_S };
     const key = JSON.stringify(query);
     if (!this.#chunks.has(key)) {
-      const response = await request([...this.#path, "audio"], query);
-      const buffer = await this.#graph.context.decodeAudioData(await response.arrayBuffer());
+      const buffer = await this.#decode(this.#path, query);
+      if (this.#against) replaceReference(buffer, await this.#decode(this.#against, query));
       if (this.#chunks.size >= KEPT_CHUNKS) this.#chunks.delete(this.#chunks.keys().next().value);
       this.#chunks.set(key, buffer);
     }
     return this.#chunks.get(key);
+  }
+
+  async #decode(path, query) {
+    const response = await request([...path, "audio"], query);
+    return this.#graph.context.decodeAudioData(await response.arrayBuffer());
   }
 
   #stopAt(seconds) {
@@ -158,6 +166,12 @@ export class Player {
       const target = SIDES[channel] === this.#side ? 10 ** (levelsDb[channel] / 20) : 0;
       gain.setTargetAtTime(target, this.#graph.context.currentTime, FADE_S);
     });
+  }
+}
+
+function replaceReference(buffer, other) {
+  for (let channel = 0; channel < buffer.numberOfChannels; channel += SIDES.length) {
+    buffer.copyToChannel(other.getChannelData(channel + 1), channel);
   }
 }
 

@@ -7,13 +7,14 @@ import { phoneLane } from "./phones.js";
 import { DIFFERENCE_DB, Spectrograms, colourKey } from "./spectrograms.js";
 
 const SHORTEST_DRAG_PX = 6;
+const TITLES = { reference: "Reference", degraded: "Degraded" };
 
 export class Timeline {
   #spectrograms;
   #levelKey = h("span");
   #playhead = h("div.playhead");
 
-  constructor(pictures, { hasReference, phones, onSeek, onSelect }) {
+  constructor(pictures, { hasReference, titles = TITLES, phones, onSeek, onSelect }) {
     this.pictures = pictures;
     this.#spectrograms = new Spectrograms(pictures, hasReference);
     const { reference, degraded, difference } = this.#spectrograms.canvases;
@@ -25,11 +26,14 @@ export class Timeline {
     );
     const lanes = hasReference
       ? [
-          lane({ title: "Reference", kind: "reference", key: this.#levelKey, axis }, reference),
-          lane({ title: "Degraded", kind: "degraded", axis }, degraded),
+          lane(
+            { title: titles.reference, kind: "reference", key: this.#levelKey, axis },
+            reference,
+          ),
+          lane({ title: titles.degraded, kind: "degraded", axis }, degraded),
           lane({ title: "Difference", kind: "difference", key: differenceKey, axis }, difference),
           distanceLane(pictures),
-          phoneLane(pictures, phones),
+          phones && phoneLane(pictures, phones),
         ]
       : lane({ title: "Recording", kind: "degraded", key: this.#levelKey, axis }, degraded);
     this.element = h(

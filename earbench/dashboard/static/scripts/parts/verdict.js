@@ -8,11 +8,17 @@ export const VERDICTS = {
   undecided: { label: "Undecided", tone: "warn" },
   improved: { label: "Improved", tone: "good" },
   pass: { label: "Pass", tone: "good" },
+  informs: { label: "Informs", tone: "neutral" },
   unpaired: { label: "Unpaired", tone: "neutral" },
 };
 
 export function verdictBadge(verdict, title) {
   return badge(VERDICTS[verdict].label, VERDICTS[verdict].tone, title);
+}
+
+/** The run that starts a series is undecided only for want of a baseline. */
+export function runBadge({ verdict, summary, starts_series }) {
+  return starts_series ? badge("No baseline") : verdictBadge(verdict, summary);
 }
 
 /** A summary opens with its verdict, as a sentence of its own. */

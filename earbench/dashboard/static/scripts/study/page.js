@@ -169,8 +169,9 @@ class StudyView {
 
   async #gateVerdict() {
     const comparison = await get([...this.#facets.path, "comparison"]);
-    if (!comparison.baseline) return null;
+    if (!comparison.baseline && comparison.verdict !== "regression") return null;
     const link = h("a.button", { href: addresses.compare(this.#study.name) }, "See the changes");
-    return verdictBanner(comparison, `Against ${comparison.baseline.name}`, link);
+    const context = comparison.baseline && `Against ${comparison.baseline.name}`;
+    return verdictBanner(comparison, context, link);
   }
 }

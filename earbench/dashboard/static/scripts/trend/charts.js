@@ -1,21 +1,15 @@
 // Each gated measure's mean over the runs of a series.
 
 import { addresses } from "../address.js";
-import { measureNamed, unitAndDirection } from "../catalogue.js";
+import { unitAndDirection } from "../catalogue.js";
 import { decimalsFor, fixed, shortCommit } from "../format.js";
 import { chart, colour, figureDownloads } from "../parts/chart.js";
 import { downloadMenu } from "../parts/downloads.js";
 import { panel } from "../parts/panel.js";
 import { plain, tooltip } from "../parts/plotly.js";
 import { VERDICTS } from "../parts/verdict.js";
-import { hasComparePage, measuresIn } from "./runs.js";
+import { hasComparePage } from "./runs.js";
 
-// Their axes run from 0 to `reach` or more, so that a change too small to matter looks small.
-const DIAGNOSTICS = {
-  bandwidth: { about: "Hz, higher is better", reach: 1 },
-  level_error: { about: "dB, lower is better", reach: 1 },
-  missing_speech: { about: "share, lower is better", reach: 0.01 },
-};
 const MARKS = {
   pass: { tone: "accent", symbol: "circle", size: 7 },
   regression: { tone: "bad", symbol: "x", size: 11 },
@@ -24,19 +18,19 @@ const MARKS = {
 const PX_A_LABEL = 70;
 const LONGEST_LABEL = 10;
 
-/** `runs` go from the oldest to the newest. */
-export function chartPanels(runs) {
+export function chartPanels({ items, measures, shown }) {
+  const runs = items.toReversed();
   function onPick(study) {
     if (hasComparePage(study)) location.hash = addresses.compare(study);
   }
-  return measuresIn(runs).map((name) => {
+  return shown.map((name) => {
     const figure = chart({
       label: `${name} over the series`,
       height: 170,
-      figure: (width) => figureOf(name, runs, width),
+      figure: (width) => figureOf(name, measures[name], runs, width),
       onPick,
     });
-    const about = DIAGNOSTICS[name]?.about ?? unitAndDirection(measureNamed(name));
+    const about = unitAndDirection(measures[name]);
     return panel({
       title: name,
       about,
@@ -46,7 +40,7 @@ export function chartPanels(runs) {
   });
 }
 
-function figureOf(name, runs, width) {
+function figureOf(name, criterion, runs, width) {
   const points = runs.map((run, x) => ({ ...run, x })).filter((run) => name in run.means);
   // Unlike versions are not comparable, and branches are not each other's history.
   const lines = Map.groupBy(points, (run) => JSON.stringify([run.versions[name], run.branch]));
@@ -64,25 +58,34 @@ function figureOf(name, runs, width) {
         range: [-0.5, runs.length - 0.5],
         showgrid: false,
       },
-      yaxis: { nticks: 6, range: rangeOf(name, points) },
+      yaxis: {
+        nticks: 6,
+        range: rangeOf(
+          criterion,
+          points.map((run) => run.means[name]),
+        ),
+      },
     },
   };
 }
 
-function rangeOf(name, runs) {
-  if (!DIAGNOSTICS[name]) return undefined;
-  return [0, 1.1 * Math.max(DIAGNOSTICS[name].reach, ...runs.map((run) => run.means[name]))];
+/** At least a margin to either side, so that a change too small to matter looks small. */
+function rangeOf({ margin, percent }, means) {
+  const [low, high] = [Math.min(...means), Math.max(...means)];
+  const least = margin * (percent ? Math.abs(high) / 100 : 1);
+  const room = Math.max(least - (high - low) / 2, (high - low) / 10);
+  return [low - room, high + room];
 }
 
 function traceOf(name, runs) {
   const decimals = decimalsFor(runs.map((run) => run.means[name]));
-  const marks = runs.map((run) => MARKS[run.baseline ? run.verdict : "pass"]);
+  const marks = runs.map((run) => MARKS[run.starts_series ? "pass" : run.verdict]);
   const colours = Object.fromEntries(Object.values(MARKS).map(({ tone }) => [tone, colour(tone)]));
   const describe = (run) =>
     tooltip(
       run.study,
       `${name} ${fixed(run.means[name], decimals)}`,
-      run.baseline && VERDICTS[run.verdict].label,
+      !run.starts_series && VERDICTS[run.verdict].label,
     );
   return {
     mode: "lines+markers",

@@ -2,7 +2,7 @@
 
 import { addresses, choose } from "../address.js";
 import { canGet, get } from "../api.js";
-import { h } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
 import { counted } from "../format.js";
 import { pager, picker } from "../parts/controls.js";
@@ -12,16 +12,19 @@ import { studyLink } from "../parts/links.js";
 import { empty } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { verdictBanner } from "../parts/verdict.js";
+import { Watch } from "../parts/watch.js";
 import { chartPanels } from "./charts.js";
 import { runTable } from "./runs.js";
 
 // The service's default.
 const STUDIES_ON_A_PAGE = 100;
 
-export async function trendPage([name]) {
+export async function trendPage([name], signal) {
   const path = ["series", name, "trend"];
   const content = new Slot("div.stack");
   content.frame = (state) => [pageHeading({ title: name }), state];
+  const sections = h("div.stack");
+  const watch = new Watch(signal);
   let pinnings = 0;
 
   function update(choices) {
@@ -34,41 +37,46 @@ export async function trendPage([name]) {
       pinnings += 1;
       update(choices);
     }
-    content.show([query, pinnings], async () => {
-      const trend = await get(path, query);
-      return [
-        heading(trend.series),
+    function draw(trend) {
+      replace(
+        sections,
+        heading(trend),
         h("div.columns", {}, query.offset === 0 && latest(trend), drift(trend)),
         !report && filters(trend, query),
-        h("div.multiples", {}, chartPanels(trend.items.toReversed())),
+        h("div.multiples", {}, chartPanels(trend)),
         runsPanel(trend, path, query, onPinned),
-      ];
+      );
+    }
+    content.show([query, pinnings], async () => {
+      await watch.start(() => get(path, query), draw);
+      return sections;
     });
   }
 
   return { title: name, element: content.element, update };
 }
 
-function heading({ name, studies, pinned, policy }) {
+function heading({ series: { name, studies, pinned, policy }, items }) {
+  const hasOthers = items.some((run) => run.has_own_policy);
   return pageHeading({
     title: name,
     details: [
       `A series of ${counted(studies, "run")}`,
       pinned ? ["pinned to ", studyLink(pinned)] : "each against the last that passed",
-      policy ? "its own policy" : "default policy",
+      `${policy ? "its own policy" : "default policy"}${hasOthers ? ", but where a run has its own" : ""}`,
     ],
   });
 }
 
 function latest({ items: [run] }) {
-  if (!run?.baseline) return null;
+  if (!run || run.starts_series) return null;
   return verdictBanner(run, `The newest run, ${run.study}`, changesLink(run.study));
 }
 
 function drift({ drift }) {
   if (!drift) return null;
   const baseline = drift.baseline.name;
-  const context = `The drift since ${baseline}`;
+  const context = `What has added up since ${baseline}`;
   return verdictBanner(drift, context, changesLink(drift.study.name, { baseline }));
 }
 

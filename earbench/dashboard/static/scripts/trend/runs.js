@@ -8,24 +8,20 @@ import { attempt } from "../parts/form.js";
 import { studyLink } from "../parts/links.js";
 import { badge } from "../parts/notices.js";
 import { numbers, table, times } from "../parts/table.js";
-import { verdictBadge } from "../parts/verdict.js";
-
-export function measuresIn(runs) {
-  return [...new Set(runs.flatMap((run) => Object.keys(run.means)))];
-}
+import { runBadge } from "../parts/verdict.js";
 
 export function hasComparePage(study) {
   return canGet(["studies", study, "comparison"]);
 }
 
-export function runTable({ series, items: rows }, onPinned) {
+export function runTable({ series, measures, shown, items: rows }, onPinned) {
   const outcome = h("div.outcome");
 
   function pinButton({ study }) {
     const isPinned = study === series.pinned;
     const label = isPinned ? "Unpin" : "Pin";
     async function toggle() {
-      if (!isPinned && !confirm(`Accept ${study} as the baseline of ${series.name}?`)) return;
+      if (!isPinned && !confirm(pinQuestion(study, series, rows))) return;
       const request = isPinned ? { study: null, unpin: study } : { study };
       await put(["series", series.name, "baseline"], request);
       onPinned();
@@ -43,10 +39,14 @@ export function runTable({ series, items: rows }, onPinned) {
       cell: ({ commit }) => (commit ? h("code", {}, shortCommit(commit)) : NONE),
     },
     { heading: "Branch", cell: (run) => run.branch ?? NONE },
-    ...measuresIn(rows).map((name) => {
-      const decimals = decimalsFor(rows.map((run) => run.means[name]));
-      return numbers(measureLabel(name), (run) => fixed(run.means[name], decimals));
-    }),
+    ...shown
+      .filter((name) => measures[name].role !== "informs")
+      .map((name) => {
+        const decimals = decimalsFor(rows.map((run) => run.means[name]));
+        return numbers(measureLabel(name, measures[name].higher_is_better), (run) =>
+          fixed(run.means[name], decimals),
+        );
+      }),
     times("Created", (run) => run.created_at),
     !report && numbers("Baseline", pinButton),
   ];
@@ -54,8 +54,18 @@ export function runTable({ series, items: rows }, onPinned) {
   return [outcome, table({ label: "Runs of this series", columns, rows, isCurrent })];
 }
 
+function pinQuestion(study, series, newestFirst) {
+  const question = `Accept ${study} as the baseline of ${series.name}?`;
+  const isNewest = study === newestFirst[0].study && newestFirst[0].created_at === series.latest_at;
+  return isNewest ? question : `${question} Any newer run that was accepted no longer will be.`;
+}
+
 function verdict(run) {
-  const mark = run.baseline ? verdictBadge(run.verdict, run.summary) : badge("No baseline");
+  const mark = runBadge(run);
   const link = hasComparePage(run.study) && h("a", { href: addresses.compare(run.study) }, mark);
-  return [link || mark, run.accepted && [" ", badge("Accepted", "accent")]];
+  return [
+    link || mark,
+    run.accepted && [" ", badge("Accepted", "accent")],
+    run.has_own_policy && [" ", badge("Own policy", "neutral", "It was judged under --policy.")],
+  ];
 }
