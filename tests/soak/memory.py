@@ -4,6 +4,7 @@ import resource
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import httpx2
@@ -68,3 +69,23 @@ def test_a_large_manifest_costs_memory_by_its_rows_and_not_its_audio(
         growth = resident_mb(server) - before
     print(f"640 MB of audio: accepted in {time.perf_counter() - started:.0f} s, +{growth:.0f} MB")
     assert growth < 150
+
+
+def test_long_recordings_at_once_stay_within_the_memory(start_server, speech, tmp_path):
+    server = start_server(EARBENCH_PROCESSES="4", EARBENCH_MAX_MEMORY_BYTES=str(2 * GIGABYTE))
+    files = [tmp_path / f"{number}.flac" for number in range(4)]
+    for number, file in enumerate(files):
+        with soundfile.SoundFile(file, "w", 96_000, 1) as sound:
+            sound.write(np.repeat(speech, 6) / (2 + number))
+            for _ in range(10):
+                sound.write(np.zeros(60 * 96_000, "int16"))
+
+    peak = 0
+    with Client(server.url) as client, ThreadPoolExecutor() as threads:
+        posts = [threads.submit(client.evaluate, file, file, measures=["snr"]) for file in files]
+        parent = psutil.Process(server.process.pid)
+        while wait(posts, timeout=0.1).not_done:
+            peak = max(peak, sum(each.memory_info().rss for each in (parent, *parent.children())))
+    print(f"Four posts of ten minutes at 96 kHz: a peak of {peak / 1e6:.0f} MB in all.")
+    assert all(post.result().scores["snr"].value for post in posts)
+    assert peak < 2 * GIGABYTE

@@ -2,8 +2,6 @@
 
 import os
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import numpy as np
@@ -13,59 +11,57 @@ import soundfile
 
 from earbench.client import Client
 from earbench.errors import LimitError
-from earbench.execution.memory import MemoryNeededError
-from earbench.execution.pool import Pool
-from tests.servers import eventually
+from tests.servers import Server, fresh_store
 
-# Python runs this file at its start. It breaks alignment for the pair whose transcript says so.
-BREAK_ALIGNMENT = """
+# Python runs this file at its start. In a child, it breaks the pair whose transcript says so.
+BUG = """
 import sys
 if "-c" in sys.orig_argv:
-    from earbench.execution import child_scoring
+    from earbench.scoring import engine
 
     def evaluate(reference, degraded, measures, options, **more):
         if options.transcript == "break":
             raise ValueError("a bug")
         return real(reference, degraded, measures, options, **more)
 
-    real, child_scoring.evaluate = child_scoring.evaluate, evaluate
+    real, engine.evaluate = engine.evaluate, evaluate
 """
 
 
-def test_long_recordings_take_turns_and_short_ones_go_ahead():
-    pool = Pool(3, timeout_s=10, most_waiting=5, memory_bytes=10**10)
-    second_has_it = threading.Event()
-
-    def second():
-        with pool.lease(urgent=True) as lease:
-            lease.wait_for_memory(MemoryNeededError(4 * 10**9, "second"))
-            second_has_it.set()
-
-    with ThreadPoolExecutor() as threads:
-        with pool.lease(urgent=True) as first:
-            first.wait_for_memory(MemoryNeededError(4 * 10**9, "first"))
-            threads.submit(second)
-            assert pool.call(os.getpid) != os.getpid()
-            assert not second_has_it.is_set()
-        assert second_has_it.wait(10)
-    pool.close()
+@pytest.fixture(scope="module")
+def small_server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    (folder / "sitecustomize.py").write_text(BUG)
+    variables = {
+        "PYTHONPATH": os.pathsep.join([str(folder), *sys.path]),
+        "EARBENCH_MAX_MEMORY_BYTES": "500000000",
+        "EARBENCH_RUN_BATCHES": "false",
+    }
+    running = Server(folder, fresh_store("sqlite", folder) | variables)
+    yield running
+    running.stop()
 
 
-def test_a_childs_limits_and_its_bugs(start_server, noisy_pairs, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(BREAK_ALIGNMENT)
-    search_path = os.pathsep.join([str(tmp_path), *sys.path])
-    server = start_server(PYTHONPATH=search_path, EARBENCH_MAX_MEMORY_BYTES="500000000")
+def test_a_pair_that_needs_more_memory_than_there_is(small_server, noisy_pairs, tmp_path):
     long = tmp_path / "long.flac"
     soundfile.write(long, np.zeros(1200 * 8000, "int16"), 8000)
-    pair = noisy_pairs[0]
+    with Client(small_server.url) as client, pytest.raises(LimitError, match="flac needs about"):
+        client.evaluate(noisy_pairs[0].reference, long, measures=["snr"])
 
-    with Client(server.url) as client, pytest.raises(LimitError, match=r"long\.flac needs about"):
-        client.evaluate(pair.reference, long)
 
-    [child] = eventually(psutil.Process(server.process.pid).children)
-    assert child.environ()["NUMBA_NUM_THREADS"] == "1"
+def test_a_child_has_one_thread_for_compiled_code(small_server, noisy_pairs):
+    with Client(small_server.url) as client:
+        client.evaluate(noisy_pairs[0].reference, noisy_pairs[0].degraded, measures=["snr"])
+    [child] = psutil.Process(small_server.process.pid).children()
+    assert child.environ().get("NUMBA_NUM_THREADS") == "1"
 
-    files = {"reference": pair.reference.read_bytes(), "degraded": pair.degraded.read_bytes()}
-    fields = {"transcript": "break", "measures": "snr"}
-    response = httpx2.post(f"{server.url}/v1/evaluations", files=files, data=fields, timeout=60)
+
+def test_a_bug_outside_any_measure_is_not_the_callers_fault(small_server, noisy_pairs):
+    pair = noisy_pairs[1]
+    response = httpx2.post(
+        f"{small_server.url}/v1/evaluations",
+        files={"reference": pair.reference.read_bytes(), "degraded": pair.degraded.read_bytes()},
+        data={"transcript": "break", "measures": "snr"},
+        timeout=60,
+    )
     assert (response.status_code, response.json()["code"]) == (500, "internal_error")
