@@ -46,9 +46,8 @@ def test_rounding_to_16_bits_with_dither_does_not_move_a_score(speech, chain):
 def test_texture_tells_pulses_from_noise_at_any_level():
     def traits(samples):
         rows = np.lib.stride_tricks.sliding_window_view(samples, 512)[::160] * np.hanning(512)
-        return texture_of(np.fft.rfft(rows)[:, : 4 * ZONE_BINS].astype(np.complex64)).mean(
-            axis=(0, 1)
-        )
+        spectra = np.fft.rfft(rows)[:, : 4 * ZONE_BINS].astype(np.complex64)
+        return texture_of(spectra).mean(axis=(0, 1))
 
     pulses, noise = np.arange(RATE) % 128 == 0, np.random.default_rng(0).standard_normal(RATE)
     assert (traits(pulses) > traits(noise)).all()

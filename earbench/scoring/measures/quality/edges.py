@@ -7,7 +7,7 @@ import numpy as np
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import excerpt
 from earbench.scoring.measures.quality.hearing import FRAME_S, bands_of, time_of, without_offset
-from earbench.scoring.measures.quality.neighbours import widened
+from earbench.scoring.measures.quality.rows import quantile, widened
 from earbench.scoring.measures.quality.scene import Scene
 from earbench.scoring.pair import Pair
 
@@ -65,15 +65,12 @@ def _beyond(scene: Scene, rate: int, reference: Samples, degraded: Samples, last
         gain * bands_of(excerpt(samples, 0, length), rate)
         for gain, samples in zip(scene.calibration, (reference, degraded), strict=True)
     )
-    times_s = np.array([time_of(frame, rate) for frame in range(len(ours))]) - len(reference) / rate
+    times_s = time_of(np.arange(len(ours), dtype=float), rate) - len(reference) / rate
 
-    pauses = scene.heard[scene.frame_loudness <= np.quantile(scene.frame_loudness, 0.15)]
     fading = 10 ** (-_TAIL_DB_PER_FRAME * np.arange(len(ours)) / 10)
     own = widened(ours * np.maximum(scene.response, 1), _NEAR_FRAMES)
-    sounding = np.median(last, axis=0)
-    own += np.quantile(pauses, 0.75, axis=0) + np.outer(
-        fading, sounding + _SPLATTER * sounding.sum()
-    )
+    sounding = quantile(last, 0.5)
+    own += scene.in_pauses + np.outer(fading, sounding + _SPLATTER * sounding.sum())
     own *= _MARGIN
     foreign = np.maximum(theirs - own, 0)
     loudness = scene.share(scene.ear.loudness(foreign, own + scene.ear.masked_by(own / _MARGIN)))

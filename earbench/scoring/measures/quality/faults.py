@@ -17,7 +17,7 @@ from earbench.scoring.measures.quality.edges import Edge
 from earbench.scoring.measures.quality.hearing import FRAME_S, HOP_S, frame_at, time_of
 from earbench.scoring.measures.quality.indicators import Stall
 from earbench.scoring.measures.quality.listening import Listening
-from earbench.scoring.measures.quality.neighbours import narrowed, widened
+from earbench.scoring.measures.quality.rows import narrowed, quantile, widened
 from earbench.scoring.measures.quality.scene import Scene
 from earbench.scoring.pair import Pair
 
@@ -102,7 +102,7 @@ def _tolerance(scene: Scene, amounts: Floats) -> tuple[float, Floats]:
     # A coarse codec or a concealed loss gives other sound in place of the speech, not on top of it.
     lacking = np.maximum(narrowed(scene.filtered, _NEAR_FRAMES) - _MARGIN * scene.heard, 0)
     replaced = scene.share(scene.ear.loudness(lacking, _MARGIN * scene.heard + scene.masker))
-    usual = float(max(np.quantile(amounts, _USUAL_SHARE), lasting, scene.during_speech(replaced)))
+    usual = float(np.max([quantile(amounts, _USUAL_SHARE), lasting, scene.during_speech(replaced)]))
     usual = min(usual, _MOST_USUAL)
     throughout = max(_USUAL_FACTOR * usual, _RECURRING_FACTOR * min(recurring, _MOST_RECURRING))
     nearby = _REPLACED_FACTOR * widened(replaced, _REPLACED_FRAMES)
@@ -190,7 +190,7 @@ def _extent(power: Floats, frames: slice, rate: int) -> tuple[float, float]:
     """When a sound starts and ends. A short one is placed by its spread, within a frame."""
     if len(power) > _SHORT_FRAMES:
         return time_of(frames.start + 0.5, rate), time_of(frames.stop - 1.5, rate)
-    times = np.array([time_of(frame, rate) for frame in range(frames.start, frames.stop)])
+    times = time_of(np.arange(frames.start, frames.stop, dtype=float), rate)
     centre = np.average(times, weights=power)
     variance = np.average((times - centre) ** 2, weights=power) - _WINDOW_VARIANCE
     half = max(np.sqrt(3 * max(variance, 0)), 0.001)

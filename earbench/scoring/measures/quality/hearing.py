@@ -9,6 +9,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import chunks, excerpt, frames, hann
 from earbench.audio.spectra import band_powers, spectrum_blocks
 from earbench.scoring.measures.quality.texture import TRAITS, ZONE_BINS, ZONES, texture_of
+
+Moment = TypeVar("Moment", float, Floats)
 
 FRAME_S = 0.032
 HOP_S = 0.01
@@ -66,12 +69,7 @@ class Ear:
 
     def masked_by(self, power: Floats) -> Floats:
         """The power that a sound hides in the bands around it, and in the 150 ms after it."""
-        bands = np.arange(len(self.hertz))
-        above = bands - bands[:, None]
-        fall_db = np.maximum(_UPWARD_DB_PER_BAND * above, -_DOWNWARD_DB_PER_BAND * above)
-        # The limit keeps the product clear of subnormal numbers, which are slow.
-        spread = 10 ** (-np.minimum(_MASKING_DB + fall_db, 150) / 10)
-        hidden: Floats = power @ spread.astype(np.float32)
+        hidden: Floats = power @ _spreading(len(self.hertz))
         for lag in (1, 2, 4, 8):
             decay = 10 ** (-_FORWARD_DB_PER_FRAME * lag / 10)
             np.maximum(hidden[lag:], decay * hidden[:-lag], out=hidden[lag:])
@@ -143,8 +141,8 @@ def frame_at(time_s: float, rate: int) -> int:
     return math.ceil(min(max(time_s - FRAME_S / 2, 0) * rate / _hop(rate), sys.maxsize))
 
 
-def time_of(frame: float, rate: int) -> float:
-    """The centre of a frame, in seconds."""
+def time_of(frame: Moment, rate: int) -> Moment:
+    """The centre of a frame, or of each of several, in seconds."""
     return (frame * _hop(rate) + _frame_length(rate) / 2) / rate
 
 
@@ -158,16 +156,18 @@ def _analyse(samples: Samples, rate: int, into: Spectrogram) -> None:
     length, filterbank = _frame_length(rate), _filterbank(rate)
     heard = int(np.flatnonzero(filterbank.any(axis=0))[-1]) + 1
     textured = into.texture.shape[1] * ZONE_BINS
-    blocks = spectrum_blocks(
-        frames(samples, length, _hop(rate)), hann(length, periodic=True), length
-    )
-    spectra = np.concatenate([block[:, : max(heard, textured)] for block in blocks])
-    # The periodic window keeps an offset to these two bins.
-    spectra[:, :2] = 0
-    power = np.square(np.abs(spectra[:, :heard]))
-    into.bands[:] = power @ filterbank[:, :heard].T
-    into.bins[:] = power[:, :RESOLVED_BINS]
-    into.texture[:] = texture_of(spectra[:, :textured])
+    rows, first = frames(samples, length, _hop(rate)), 0
+    kept = np.empty((len(rows), textured), np.complex64)
+    for spectra in spectrum_blocks(rows, hann(length, periodic=True), length):
+        # The periodic window keeps an offset to these two bins.
+        spectra[:, :2] = 0
+        block = slice(first, first + len(spectra))
+        kept[block] = spectra[:, :textured]
+        power = np.square(np.abs(spectra[:, :heard]))
+        into.bands[block] = power @ filterbank[:, :heard].T
+        into.bins[block] = power[:, :RESOLVED_BINS]
+        first = block.stop
+    into.texture[:] = texture_of(kept)
 
 
 def _hop(rate: int) -> int:
@@ -177,6 +177,15 @@ def _hop(rate: int) -> int:
 def _frame_length(rate: int) -> int:
     """`FRAME_S`, to the nearest length that transforms quickly."""
     return 32 * round(FRAME_S * rate / 32)
+
+
+@cache
+def _spreading(count: int) -> Samples:
+    """The share of each band's power that it hides in each other band."""
+    above = np.arange(count) - np.arange(count)[:, None]
+    fall_db = np.maximum(_UPWARD_DB_PER_BAND * above, -_DOWNWARD_DB_PER_BAND * above)
+    # The limit keeps the product clear of subnormal numbers, which are slow.
+    return np.asarray(10 ** (-np.minimum(_MASKING_DB + fall_db, 150) / 10), np.float32)
 
 
 @cache

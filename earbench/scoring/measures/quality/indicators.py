@@ -10,8 +10,8 @@ from earbench.audio.framing import excerpt, moving_average
 from earbench.audio.spectra import decibels
 from earbench.scoring.measures.quality.hearing import HOP_S
 from earbench.scoring.measures.quality.naturalness import Network, unnaturalness
-from earbench.scoring.measures.quality.neighbours import narrowed, smoothed, widened
 from earbench.scoring.measures.quality.roughness import roughness
+from earbench.scoring.measures.quality.rows import narrowed, smoothed, widened
 from earbench.scoring.measures.quality.scene import Scene
 
 # How much each frequency counts towards each indicator.

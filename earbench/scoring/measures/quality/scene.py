@@ -16,7 +16,7 @@ from earbench.audio.framing import moving_average
 from earbench.audio.spectra import decibels
 from earbench.scoring.measure import MeasureError
 from earbench.scoring.measures.quality.hearing import Ear, Spectrogram
-from earbench.scoring.measures.quality.neighbours import narrowed
+from earbench.scoring.measures.quality.rows import narrowed, quantile
 
 _LISTENING_LEVEL = 10 ** (73 / 10)
 _TELEPHONE_HZ = (300, 3400)
@@ -54,6 +54,9 @@ class Scene:
 
     speech: Floats
     """How surely each frame is speech, from 0 to 1."""
+
+    in_pauses: Floats
+    """The upper quartile of what is heard in the quietest frames, by band."""
 
     response: Floats
     """The gain in power of each band."""
@@ -123,8 +126,8 @@ def take_apart(
     odds = (by_frame / (_SPEECH_EDGE * usual_loudness)) ** 4
     speech = odds / (1 + odds)
 
-    quiet = by_frame <= np.quantile(by_frame, _QUIETEST_SHARE)
-    our_floor, their_floor = np.median(ours[quiet], axis=0), np.median(theirs[quiet], axis=0)
+    quiet = by_frame <= quantile(by_frame, _QUIETEST_SHARE)
+    our_floor, their_floor = quantile(ours[quiet], 0.5), quantile(theirs[quiet], 0.5)
     response = _response(
         ear,
         ours,
@@ -153,6 +156,7 @@ def take_apart(
         band_loudness=speech @ loudness / speech.sum(),
         usual_loudness=usual_loudness,
         speech=speech,
+        in_pauses=quantile(theirs[quiet], 0.75),
         response=response,
         filtered=filtered,
         masker=masker,
@@ -218,5 +222,6 @@ def _valley_filling(expected: Floats, excess: Floats) -> Floats:
     """The lower quartile and the median of each band's excess, where least is expected of it."""
     count = int(_VALLEY_SHARE * len(expected))
     valleys = np.argpartition(expected, count, axis=0)[: count + 1]
-    filling = np.quantile(np.take_along_axis(excess, valleys, axis=0), [0.25, 0.5], axis=0)
+    chosen = np.take_along_axis(excess, valleys, axis=0)
+    filling = [quantile(chosen, 0.25), quantile(chosen, 0.5)]
     return np.maximum(filling, 0, dtype=np.float32)

@@ -6,9 +6,9 @@ Nothing here depends on the level or on the spectral envelope. A frame's bins ar
 from functools import cache
 
 import numpy as np
-import scipy.fft
 
 from earbench.audio.arrays import Floats
+from earbench.audio.framing import chunks
 
 ZONES = 7
 ZONE_BINS = 32
@@ -17,6 +17,8 @@ ZONE_BINS = 32
 # For each zone: contrast and continuity in both of its halves, harmonicity and peakiness.
 TRAITS = 6
 
+# So few stay in the processor's cache.
+_FRAMES_AT_ONCE = 128
 _WHITENING_BINS = 13
 _CONTINUITY_FRAMES = 2
 _PERIODS_S = np.arange(1 / 500, 1 / 72, 1 / 4000)
@@ -26,27 +28,39 @@ _BIN_HZ = 1000 / ZONE_BINS
 def texture_of(spectra: np.ndarray) -> Floats:
     """(frames, zones, TRAITS), from the complex spectra of successive frames in whole zones."""
     count, zones = len(spectra), spectra.shape[1] // ZONE_BINS
-    smoother, halves, combs = _matrices(zones)
-    magnitudes = np.abs(spectra)
-    whitening = 1 / (magnitudes @ smoother + 1e-7 * magnitudes.max() + 1e-20)
-    ripple = magnitudes * whitening - 1
-    earlier = ripple[np.maximum(np.arange(count) - _CONTINUITY_FRAMES, 0)]
-
     traits = np.empty((count, zones, TRAITS), np.float32)
-    traits[..., 0:2] = (np.square(ripple) @ halves).reshape(count, zones, 2)
-    traits[..., 2:4] = (ripple * earlier @ halves).reshape(count, zones, 2)
-    by_zone = ripple.T.reshape(zones, ZONE_BINS, count)
-    traits[..., 4] = (combs @ by_zone).max(axis=1).T
-    traits[..., 5] = _peakiness((spectra * whitening).reshape(-1, ZONE_BINS)).reshape(count, zones)
+    smoother, halves, combs = _matrices(zones)
+    earlier = None
+    for block in chunks(count, _FRAMES_AT_ONCE):
+        magnitudes = np.abs(spectra[block])
+        whitening = 1 / (magnitudes @ smoother + (1e-7 * magnitudes.max() + 1e-20))
+        ripple = magnitudes * whitening - 1
+        before = ripple[[0] * _CONTINUITY_FRAMES] if earlier is None else earlier
+        history = np.concatenate([before, ripple])
+        earlier = history[-_CONTINUITY_FRAMES:]
+
+        into = traits[block]
+        into[..., 0:2] = (np.square(ripple) @ halves).reshape(-1, zones, 2)
+        into[..., 2:4] = (ripple * history[: len(ripple)] @ halves).reshape(-1, zones, 2)
+        into[..., 4] = (combs @ ripple.T.reshape(zones, ZONE_BINS, -1)).max(axis=1).T
+        into[..., 5] = _peakiness(spectra[block] * whitening).reshape(-1, zones)
     return traits
 
 
 def _peakiness(spectra: np.ndarray) -> Floats:
     """The log kurtosis of each zone's envelope: high for pulses, and low for noise or a room."""
-    power = np.square(np.abs(scipy.fft.ifft(spectra)))
-    mean = np.full(ZONE_BINS, 1 / ZONE_BINS, np.float32)
-    kurtosis: Floats = (np.square(power) @ mean + 1e-12) / (np.square(power @ mean) + 1e-12)
+    parts = _inverse_transform() @ spectra.view(np.float32).reshape(-1, 2 * ZONE_BINS).T
+    np.square(parts, out=parts)
+    power = parts[:ZONE_BINS] + parts[ZONE_BINS:]
+    kurtosis: Floats = (np.square(power).mean(axis=0) + 1e-12) / (power.mean(axis=0) ** 2 + 1e-12)
     return np.log(kurtosis)
+
+
+@cache
+def _inverse_transform() -> Floats:
+    """A matrix beats so short an FFT. It gives the real parts, then the imaginary ones."""
+    images = np.fft.ifft(np.eye(2 * ZONE_BINS).view(complex))
+    return np.concatenate([images.real.T, images.imag.T], dtype=np.float32)
 
 
 @cache

@@ -1,4 +1,6 @@
-"""The mean, the largest and the least of the rows around each row."""
+"""Statistics over rows: of the rows around each one, and of them all."""
+
+import math
 
 import numpy as np
 
@@ -25,3 +27,11 @@ def widened(values: Floats, width: int) -> Floats:
 
 def narrowed(values: Floats, width: int) -> Floats:
     return -widened(-values, width)
+
+
+def quantile(values: Floats, share: float) -> Floats:
+    """As NumPy's over the first axis, which takes several times as long on a sentence's frames."""
+    ordered, place = np.sort(values, axis=0), share * (len(values) - 1)
+    below, above = ordered[math.floor(place)], ordered[math.ceil(place)]
+    between: Floats = below + place % 1 * (above - below)
+    return between
