@@ -111,10 +111,10 @@ def delete_votes(
 @commands.command(rich_help_panel=PANEL)
 def export(
     study: str,
-    rows: Literal["items", "scores", "ratings", "votes"],
+    rows: Literal["items", "scores", "ratings", "votes", "events"],
     format: Literal["csv", "json"] = "csv",
 ) -> None:
-    """Print a study's items, scores, ratings or votes, as a table that can be imported."""
+    """Print a study's items, scores, ratings or votes, which can be imported again, or events."""
     from earbench.client import Client
 
     with Client() as client:

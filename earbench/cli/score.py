@@ -14,6 +14,7 @@ from earbench.cli.summary import Against, Chart, write_chart
 from earbench.errors import InputError
 
 if TYPE_CHECKING:
+    from earbench.scoring.events import Event
     from earbench.scoring.measure import MeasureDescription
     from earbench.scoring.records import Diagnostics, Options, Report, Score
 
@@ -162,7 +163,7 @@ def _better(measure: "MeasureDescription") -> str:
 
 
 def format_report(report: "Report") -> str:
-    """An evaluation as plain text: a line for each score, the diagnostics, then any warnings."""
+    """An evaluation as plain text: a line for each score, diagnostics, events and warnings."""
     from earbench.scoring.catalogue import catalogue
 
     width = max(map(len, report.scores), default=0)
@@ -176,9 +177,22 @@ def format_report(report: "Report") -> str:
         if parts := _part_values(found):
             lines.append(f"{'':{width}}  {'':10}  {parts}")
     lines += ["", *_diagnostic_lines(report.diagnostics)]
+    if report.events:
+        lines += ["", *_event_lines(report.events, report.more_events, report.diagnostics)]
     if report.warnings:
         lines += ["", *(f"warning: {warning}" for warning in report.warnings)]
     return "\n".join(lines)
+
+
+def _event_lines(events: list["Event"], more: int, found: "Diagnostics") -> list[str]:
+    places = [key for key in ("channel", "play") if any(getattr(p, key) for p in found.parts)]
+    lines = [
+        f"{event.kind.replace('_', ' '):16}{event.start_s:.3f} to {event.end_s:.3f} s, "
+        + "".join(f"{key} {getattr(event, key)}, " for key in places)
+        + f"severity {event.severity:.2f}"
+        for event in events
+    ]
+    return [*lines, f"and {more:,} more"] if more else lines
 
 
 def _part_values(found: "Score") -> str:

@@ -3,14 +3,15 @@
 from datetime import datetime
 from typing import Self, get_args
 
-from pydantic import Field, FiniteFloat, model_validator
+from pydantic import Field, FiniteFloat, computed_field, model_validator
 
 from earbench.audio.raw import RawEncoding
 from earbench.documents.base import Document, Name, Submission
 from earbench.documents.ratings import Rating
 from earbench.documents.signals import LONGEST_EXCERPT_S
+from earbench.scoring.events import Event
 from earbench.scoring.measure import MeasureDescription
-from earbench.scoring.records import Diagnostics, Failure, Options, Report, Score
+from earbench.scoring.records import Diagnostics, Failure, Options, Report, Score, events_of
 from earbench.stats.scales import Scale, infer_scale
 
 
@@ -81,6 +82,17 @@ class Item(Document):
     diagnostics: Diagnostics | None
     warnings: list[str]
     error: Failure | None = Field(description="Why the pair could not be scored at all.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def events(self) -> list[Event] | None:
+        """Where the faults are. Null unless the item has a score of `quality` that lists them."""
+        return events_of(self.scores)[0]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def more_events(self) -> int:
+        return events_of(self.scores)[1]
 
 
 class ScaleDescription(Document):

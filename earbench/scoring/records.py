@@ -353,8 +353,9 @@ def build_report(
 
 
 def events_of(scores: Mapping[str, Score]) -> tuple[list[Event] | None, int]:
-    """The events that `quality` listed, and how many it left off."""
-    return events_in(scores["quality"].details) if "quality" in scores else (None, 0)
+    """The events that `quality` listed, and how many it left off. Its first version lists none."""
+    details = scores["quality"].details if "quality" in scores else {}
+    return events_in(details) if "events" in details else (None, 0)
 
 
 def digest_of(*parts: JsonValue) -> str:

@@ -35,7 +35,8 @@ def count_recognitions(service: Service, name: str, where: Sequence[str]) -> byt
 
 
 def export(service: Service, name: str, rows: str, format: str) -> bytes:
-    parts = Parts(votes=rows == "votes", pairs=rows == "scores")
+    detailed = tuple(n for n, m in catalogue().items() if m.finds_events and rows == "events")
+    parts = Parts(votes=rows == "votes", pairs=rows == "scores", details_of=detailed)
     return apply_to(service, [name], partial(_export, rows, format), parts)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from earbench.scoring.events import Event
 from earbench.scoring.records import Diagnostics
 from earbench.stats.labels import Floats, Indices
 from earbench.stats.votes import OCCASION
@@ -65,11 +66,29 @@ def export_votes(study: Study) -> Export:
     }
 
 
+def export_events(study: Study) -> Export:
+    """A row for each listed event. `more_events` is how many of its item's were left off."""
+    # A measure's columns, one for each version, may all carry the same details.
+    by_row = {
+        row: details
+        for column in study.scores.values()
+        for row, details in column.details.items()
+        if details.get("events")
+    }
+    found = [(row, event) for row in sorted(by_row) for event in by_row[row]["events"]]
+    return {
+        **_names(study, np.array([row for row, _ in found], np.intp)),
+        **{name: [event[name] for _, event in found] for name in Event.model_fields},
+        "more_events": [by_row[row]["more_events"] for row, _ in found],
+    }
+
+
 EXPORTS = {
     "items": export_items,
     "scores": export_scores,
     "ratings": export_ratings,
     "votes": export_votes,
+    "events": export_events,
 }
 
 

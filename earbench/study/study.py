@@ -129,7 +129,10 @@ class Study:
         return with_table(self, table_of(table, _parse(TableOptions, options)))
 
     def to_frame(self, rows: str = "scores") -> "DataFrame":
-        """A row an item, and a column a measure or diagnostic. Or `items`, `ratings` or `votes`."""
+        """A row an item, and a column a measure or diagnostic.
+
+        `rows` may also be `items`, `ratings`, `votes` or `events`.
+        """
         from earbench.study.frames import frame_of
 
         return frame_of(self, rows)

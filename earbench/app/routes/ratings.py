@@ -90,9 +90,9 @@ def export_study(name: InPath, service: TheService) -> Response:
 )
 def export_rows(
     name: InPath,
-    rows: Literal["items", "scores", "ratings", "votes"],
+    rows: Literal["items", "scores", "ratings", "votes", "events"],
     service: TheService,
     format: Literal["csv", "json"] = "csv",
 ) -> Response:
-    """The stored rows, under the headers that an import takes."""
+    """The stored rows. All but the events are under the headers that an import takes."""
     return Response(export(service, name, rows, format), media_type=MEDIA_TYPES[format])

@@ -1,5 +1,6 @@
 """Fitting a predictor on a study."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
@@ -52,7 +53,8 @@ class StoredPredictor(Calibration, Tabular):
                 )
             elif used.version != score.version:
                 message = (
-                    f"It was fitted on {used.measure} version {used.version}, not {score.version}."
+                    f"It was fitted on {used.measure} version {used.version}, not {score.version}. "
+                    f"To refit it, run `{'`, then `'.join(self.refit_commands())}`."
                 )
                 return Score(version=version, error=Failure(code="not_applicable", message=message))
             values[name] = score.value
@@ -66,6 +68,20 @@ class StoredPredictor(Calibration, Tabular):
         return Score(
             value=prediction.mos, version=version, details=details, warnings=tuple(warnings)
         )
+
+    def refit_commands(self) -> list[str]:
+        """Score its study again with the installed measures, and fit it as before."""
+        measures = ",".join(dict.fromkeys(used.measure for used in self.inputs.values()))
+        computed = {used.measure: None for used in self.inputs.values() if used.version}
+        settings = self.selection.model_dump(mode="json", exclude_defaults=True)
+        settings |= {"group_by": self.group_by, "mapping": self.mapping.kind}
+        submit = ["submit", "--study", self.study, "--measures", ",".join(computed)]
+        fit = ["predictor", "fit", self.name, "--study", self.study, "--measures", measures]
+        for name, value in settings.items():
+            flag = "--" + name.replace("_", "-")
+            for each in value if isinstance(value, list) else [value]:
+                fit += [flag] if each is True else [flag, each]
+        return [shlex.join(["earbench", *words]) for words in (submit, fit)]
 
     def tables(self) -> list[ResultTable]:
         test = self.validation

@@ -10,6 +10,7 @@ import { checkbox, segmented } from "../parts/controls.js";
 import { apiDownload, downloadMenu } from "../parts/downloads.js";
 import { failure, footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
+import { eventLane } from "./events.js";
 import { diagnosticsOf, isStereo, partChoosers, partIn } from "./parts.js";
 import { Player } from "./player.js";
 import { Timeline } from "./timeline.js";
@@ -20,6 +21,7 @@ const SIDES = [
 ];
 const SHORTEST_WINDOW_S = 0.1;
 const SEEK_SHARE = 0.05;
+const AROUND_EVENT_S = 0.75;
 
 export class ListeningPanel {
   #path;
@@ -28,6 +30,7 @@ export class ListeningPanel {
   #timeline = null;
   #query = null;
   #part = {};
+  #wanted = null;
   #isMatched = false;
   #isSolo = false;
   #choosers = h("div.choosers");
@@ -73,13 +76,40 @@ export class ListeningPanel {
         onSeek: (seconds) => this.#player.seek(seconds),
         onSelect: (start, end) => this.#showWindow((start + end) / 2, end - start),
       });
+      this.#markEvents(pictures, part);
       this.#matchLevel(this.#isMatched);
       this.#player.setSource(this.#source());
       this.#player.setWindow(pictures);
+      if (this.#wanted !== null) this.#player.seek(this.#wanted);
+      this.#wanted = null;
       this.#play.disabled = false;
       replace(this.#downloads, this.#downloadMenu(pictures, asked));
       return this.#timeline.element;
     });
+  }
+
+  /** Shows an event in its channel and play, ready to be heard from just before it. */
+  jumpTo({ start_s, end_s, channel, play }) {
+    if (!this.#timeline) return;
+    const { seconds } = this.#timeline.pictures;
+    const start = Math.max(Math.min(start_s, seconds) - AROUND_EVENT_S, 0);
+    const end = Math.min(Math.max(end_s, 0) + AROUND_EVENT_S, seconds);
+    const part = "channel" in this.#part ? { channel, play } : {};
+    const window = report ? {} : { start_s: start.toFixed(3), end_s: end.toFixed(3) };
+    this.#player.seek(start);
+    const before = location.hash;
+    choose({ ...part, ...window });
+    // The player keeps to the present window, so a new one seeks again.
+    this.#wanted = location.hash === before ? null : start;
+    this.element.scrollIntoView({ block: "nearest" });
+  }
+
+  #markEvents(pictures, { channel = 0, play = 0 }) {
+    const events = this.#item.events?.filter(
+      (each) => each.channel === channel && each.play === play,
+    );
+    if (!events?.length) return;
+    this.#timeline.element.prepend(eventLane(pictures, events, (event) => this.jumpTo(event)));
   }
 
   #transport() {

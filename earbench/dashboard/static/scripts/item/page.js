@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { pageHeading } from "../parts/heading.js";
 import { empty, failure, warning } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
+import { eventsPanel } from "./events.js";
 import { diagnosticsPanel, ratingsPanel, scoresPanel } from "./figures.js";
 import { ListeningPanel } from "./listening.js";
 import { partIn } from "./parts.js";
@@ -26,6 +27,7 @@ export async function itemPage([study, name], signal) {
     item.error && failure(item.error),
     item.warnings.map((text) => warning(text)),
     listening?.element ?? panel({ title: "Listen", body: empty(obstacle) }),
+    eventsPanel(item, listening && ((event) => listening.jumpTo(event))),
     h(
       "div.columns.with-aside",
       {},

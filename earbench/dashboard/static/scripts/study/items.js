@@ -48,10 +48,12 @@ export async function items(facets, { selection, search, offset }, searchBox) {
 }
 
 function exportsOf({ path, study, rated, has_votes }) {
-  const kinds = ["items", "scores", rated > 0 && "ratings", has_votes && "votes"].filter(Boolean);
-  return kinds.map((kind) =>
-    apiDownload(`All ${kind} as CSV`, `${study}-${kind}.csv`, [...path, "export", kind]),
-  );
+  const kinds = ["items", "scores", rated > 0 && "ratings", has_votes && "votes", "events"];
+  return kinds
+    .filter(Boolean)
+    .map((kind) =>
+      apiDownload(`All ${kind} as CSV`, `${study}-${kind}.csv`, [...path, "export", kind]),
+    );
 }
 
 function trouble({ error, warnings }) {
