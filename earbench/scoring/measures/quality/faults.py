@@ -191,9 +191,9 @@ def _extent(power: Floats, frames: slice, rate: int) -> tuple[float, float]:
     if len(power) > _SHORT_FRAMES:
         return time_of(frames.start + 0.5, rate), time_of(frames.stop - 1.5, rate)
     times = time_of(np.arange(frames.start, frames.stop, dtype=float), rate)
-    centre = np.average(times, weights=power)
+    centre = float(np.average(times, weights=power))
     variance = np.average((times - centre) ** 2, weights=power) - _WINDOW_VARIANCE
-    half = max(np.sqrt(3 * max(variance, 0)), 0.001)
+    half = max(float(np.sqrt(3 * max(variance, 0))), 0.001)
     return centre - half, centre + half
 
 
