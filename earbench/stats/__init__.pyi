@@ -3,7 +3,6 @@ from .condition_tests import compare_conditions as compare_conditions
 from .labels import Labels as Labels
 from .mapping import fit_mapping as fit_mapping
 from .measure_tests import compare_measures as compare_measures
-from .measure_tests import intercorrelations as intercorrelations
 from .mos import mean_opinion_scores as mean_opinion_scores
 from .observations import Observations as Observations
 from .p835 import regress_overall as regress_overall
@@ -14,3 +13,4 @@ from .screening import listener_bias as listener_bias
 from .screening import screen_bs1534 as screen_bs1534
 from .screening import screen_bt500 as screen_bt500
 from .screening import screen_mid_anchor as screen_mid_anchor
+from .correlation_matrix import intercorrelations as intercorrelations

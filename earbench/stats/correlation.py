@@ -3,6 +3,8 @@
 Inputs are finite and not constant. Intervals are built on Fisher's z and need four points.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,16 +17,32 @@ FEW_POINTS = 30
 # The jackknife of a rank correlation works on a table of this many ranks a side, which makes it
 # as cheap for 100,000 items as for 100. The correlation itself is always exact.
 RANK_BINS = 48
+# With this many items the interval is so narrow that a coarser, faster table serves.
+MANY_POINTS = 10_000
+COARSE_RANK_BINS = 24
 
 
 def is_constant(values: Floats) -> bool:
     """Also true of values that differ only by rounding, as means of equal scores may."""
-    return bool(np.ptp(values) <= 1e-12 * np.abs(values).max())
+    low, high = float(values.min()), float(values.max())
+    return high - low <= 1e-12 * max(high, -low)
+
+
+def standardised(values: Floats) -> Floats:
+    """With mean 0 and variance 1. It squares nothing large or small enough to overflow."""
+    scaled = values / max(values.max(), -values.min())
+    scaled -= scaled.mean()
+    return np.asarray(scaled / np.sqrt(scaled @ scaled / len(scaled)))
 
 
 def pearson(x: Floats, y: Floats) -> float:
-    x, y = x - x.mean(), y - y.mean()
-    return float(np.clip(x @ y / np.sqrt((x @ x) * (y @ y)), -1, 1))
+    return of_standardised(standardised(x), standardised(y))
+
+
+def of_standardised(x: Floats, y: Floats) -> float:
+    """Pearson's r."""
+    r = float(x @ y) / len(x)
+    return r if abs(r) < 1 - 1e-15 else math.copysign(1, r)
 
 
 def pearson_p(r: float, n: int) -> float:
@@ -33,9 +51,8 @@ def pearson_p(r: float, n: int) -> float:
 
 
 def pearson_replicates(x: Floats, y: Floats, folds: Folds) -> Floats:
-    """Pearson's r with each fold left out; 0 where what remains is constant."""
-    x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
-    n = folds.sums_without_each()
+    """Pearson's r of standardised values without each fold; 0 where the rest is constant."""
+    n = folds.sizes_without_each
     mean_x, mean_y, xx, yy, xy = (
         folds.sums_without_each(term) / n for term in (x, y, x * x, y * y, x * y)
     )
@@ -47,7 +64,8 @@ def are_few_and_independent(folds: Folds) -> bool:
 
 
 def pearson_z(x: Floats, y: Floats, folds: Folds) -> Estimate:
-    z = float(fisher_z(pearson(x, y)))
+    """Fisher's z of standardised values."""
+    z = float(fisher_z(of_standardised(x, y)))
     if are_few_and_independent(folds):
         return Estimate(z, 1 / np.sqrt(len(x) - 3), np.inf)
     return Estimate.jackknife(z, fisher_z(pearson_replicates(x, y, folds)))
@@ -58,13 +76,13 @@ class RankCorrelations:
         from scipy.stats import kendalltau  # Slow to import, and most commands never need it.
 
         self._x, self._y = x, y
-        self.spearman = pearson(x.average, y.average)
+        self.spearman = of_standardised(x.standard, y.standard)
         # SciPy sorts by each in turn. That is quick for one in order and one of small integers.
         tau = kendalltau(y.dense[x.order], x.dense[x.order], method="asymptotic")
         self.kendall = float(tau.statistic)
 
-    def intervals(self, folds: Folds) -> tuple[Interval, Interval]:
-        """Spearman's and Kendall's."""
+    def intervals(self, folds: Folds, further: Interval) -> tuple[Interval, Interval]:
+        """Spearman's and Kendall's. `further` are margins that the z of Pearson's r has besides."""
         n = len(folds.of_row)
         # A perfect order has no finite z, so it is taken as half a swapped pair short of that.
         limits = 1 - 6 / (n**3 - n), 1 - 2 / (n * n - n)
@@ -73,8 +91,14 @@ class RankCorrelations:
             # Bonett and Wright's, and Fieller, Hartley and Pearson's. Both are too small near 1.
             variances = (1 + self.spearman**2 / 2) / (n - 3), 0.437 / max(n - 4, 0.5)
             errors, df = np.maximum(errors, np.sqrt(variances)), np.inf
-        spearman, kendall = map(_interval, (self.spearman, self.kendall), limits, errors, (df, df))
-        return spearman, kendall
+        # For normal values, tau is 2 / pi times the arcsine of r. This is the slope of that, in z.
+        angle = np.pi / 2 * min(abs(self.kendall), limits[1])
+        slope = 2 / np.pi * np.cos(angle) / (1 - (2 / np.pi * angle) ** 2)
+        of_kendall = slope * further[0], slope * further[1]
+        return (
+            _interval(self.spearman, limits[0], errors[0], df, further),
+            _interval(self.kendall, limits[1], errors[1], df, of_kendall),
+        )
 
     def _jackknife_errors(self, folds: Folds, limits: tuple[float, float]) -> Floats:
         x, y = self._x, self._y
@@ -91,7 +115,7 @@ class RankCorrelations:
 
 
 class Ranks:
-    """`dense` numbers the distinct values in order; `average` gives ties their mean rank."""
+    """`dense` numbers the distinct values in order; in `standard`, ties share their mean rank."""
 
     def __init__(self, values: Floats) -> None:
         self.order = np.argsort(values)
@@ -99,14 +123,17 @@ class Ranks:
         counts = np.diff(starts, append=len(values))
         self.dense = np.empty(len(values), np.min_scalar_type(len(counts)))
         self.dense[self.order] = np.repeat(np.arange(len(counts)), counts)
-        self.average: Floats = (starts + counts / 2).take(self.dense)
-        self.bins = min(len(counts), RANK_BINS)
-        binned = self.average * (RANK_BINS / len(values)) if len(counts) > RANK_BINS else self.dense
+        average = (starts + counts / 2).take(self.dense)
+        self.standard = standardised(average)
+        most = RANK_BINS if len(values) < MANY_POINTS else COARSE_RANK_BINS
+        self.bins = min(len(counts), most)
+        binned = average * (most / len(values)) if len(counts) > most else self.dense
         self.bin: Indices = binned.astype(np.intp)
 
 
-def _interval(r: float, limit: float, error: float, df: float) -> Interval:
-    low, high = Estimate(float(fisher_z(np.clip(r, -limit, limit))), error, df).correlation_interval
+def _interval(r: float, limit: float, error: float, df: float, further: Interval) -> Interval:
+    z = Estimate(float(fisher_z(np.clip(r, -limit, limit))), error, df)
+    low, high = z.correlation_interval(further)
     return min(low, r), max(high, r)
 
 

@@ -248,7 +248,8 @@ def _variance(terms: Sequence[tuple[float, Sample]]) -> list[Part]:
         rows = np.concatenate([sample.rows for _, sample in terms])
         own = (_weights(terms) * ratings.standard_error[rows]) ** 2
         if n == 1 or own.sum() > scatter:
-            return list(zip(own.tolist(), ratings.df[rows].tolist(), strict=True))
+            total, spread = float(own.sum()), float(np.sum(own**2 / ratings.df[rows]))
+            return [(total, total**2 / spread if spread else math.inf)]
     return [(scatter, n - 1)]
 
 

@@ -9,6 +9,8 @@ Webb, and it needs no random numbers.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,6 +36,11 @@ def t_critical(df: ArrayLike, alpha: float = ALPHA) -> Floats:
     # The inverse is slow, and a million items have only a few distinct numbers of votes.
     distinct, index = np.unique(np.asarray(df, np.float64), return_inverse=True)
     return np.asarray(special.stdtrit(distinct, 1 - alpha / 2)[index])
+
+
+def variance_factors(df: Any) -> tuple[Any, Any]:
+    """What a mean square on `df` degrees of freedom is multiplied by for its 95% limits."""
+    return df / special.chdtri(df, ALPHA / 2), df / special.chdtri(df, 1 - ALPHA / 2)
 
 
 def p_above(t: ArrayLike, df: ArrayLike) -> Floats:
@@ -88,7 +95,11 @@ class Folds:
         # Shuffled, or a regular test design would put like conditions in one fold.
         return cls((np.random.default_rng(0).permutation(count) % most)[clusters], most)
 
-    def sums_without_each(self, values: Floats | None = None) -> Floats:
+    @cached_property
+    def sizes_without_each(self) -> Floats:
+        return len(self.of_row) - np.bincount(self.of_row).astype(np.float64)
+
+    def sums_without_each(self, values: Floats) -> Floats:
         sums = np.bincount(self.of_row, values, self.count).astype(np.float64)
         return np.asarray(sums.sum() - sums)
 
@@ -113,15 +124,21 @@ class Estimate:
         return cls(value, math.sqrt(total), total**2 / spread if spread else math.inf)
 
     @property
+    def part(self) -> Part:
+        return self.standard_error**2, self.df
+
+    @property
     def interval(self) -> Interval:
         margin = float(t_critical(self.df)) * self.standard_error
         return self.value - margin, self.value + margin
 
-    @property
-    def correlation_interval(self) -> Interval:
-        """The interval of r, for an estimate of Fisher's z."""
-        low, high = np.tanh(self.interval)
-        return float(low), float(high)
+    def correlation_interval(self, further: Interval = (0, 0)) -> Interval:
+        """The interval of r, for an estimate of Fisher's z.
+
+        `further` are the margins below and above that an independent cause would give alone.
+        """
+        below, above = np.hypot(float(t_critical(self.df)) * self.standard_error, further)
+        return math.tanh(self.value - below), math.tanh(self.value + above)
 
     @property
     def p(self) -> float:

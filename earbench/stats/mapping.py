@@ -1,11 +1,13 @@
 """Least-squares mappings from a measure to MOS: linear, and P.1401's monotonic cubic."""
 
 import numpy as np
-from numpy.polynomial import Polynomial, polynomial
+from numpy.polynomial import polynomial
 from numpy.typing import ArrayLike
 
+from earbench.errors import InputError
+from earbench.stats.correlation import standardised
 from earbench.stats.labels import Floats
-from earbench.stats.options import MappingKind
+from earbench.stats.options import Curve, MappingKind
 from earbench.stats.records import Interval, Record
 
 # P.1401's d: the degrees of freedom that a mapping takes from the rmse.
@@ -31,15 +33,43 @@ def fit_mapping(scores: ArrayLike, mos: ArrayLike, kind: MappingKind = "linear")
     """Fit finite scores to MOS. The cubic rises or falls, whichever fits better."""
     x, y = np.asarray(scores, np.float64), np.asarray(mos, np.float64)
     domain = (float(x.min()), float(x.max()))
-    centre, spread = x.mean(), x.std()
     if kind == "none":
         return Mapping(kind=kind, coefficients=[0.0, 1.0], domain=domain)
-    if spread == 0:
+    if domain[0] == domain[1]:
         return Mapping(kind=kind, coefficients=[y.mean()], domain=domain)
-    standard = (x - centre) / spread
-    fitted = _monotonic_cubic(standard, y) if kind == "cubic" else [y.mean(), standard @ y / len(y)]
-    in_scores = Polynomial(fitted)(Polynomial([-centre / spread, 1 / spread]))
-    return Mapping(kind=kind, coefficients=in_scores.coef.tolist(), domain=domain)
+    standard = standardised(x)
+    # The line through the two extreme scores gives `standard`, with no square to overflow.
+    slope = float(np.ptp(standard)) / (domain[1] - domain[0])
+    line = [float(standard.min()) - slope * domain[0], slope]
+    coefficients = np.zeros(1)
+    with np.errstate(all="ignore"):
+        for coefficient in reversed(_coefficients(standard, y, kind)):
+            coefficients = np.convolve(coefficients, line)
+            coefficients[0] += coefficient
+        highest = np.float64(slope) ** (FITTED_PARAMETERS[kind] - 1)
+    if not (np.isfinite(coefficients).all() and highest > 1e-300):
+        raise InputError(f"the scores are too large or small for a {kind} mapping to be written")
+    return Mapping(kind=kind, coefficients=coefficients[:-1].tolist(), domain=domain)
+
+
+def writable_mapping(scores: Floats, mos: Floats, kind: MappingKind) -> Mapping | None:
+    """None for scores, such as 1e-170, whose coefficients no float can hold."""
+    try:
+        return fit_mapping(scores, mos, kind)
+    except InputError:
+        return None
+
+
+def map_scores(scores: Floats, standard: Floats, mos: Floats, kind: MappingKind) -> Floats:
+    """The scores after their own mapping. `standard` are the same scores, standardised."""
+    if kind == "none":
+        return scores
+    return np.asarray(polynomial.polyval(standard, _coefficients(standard, mos, kind)))
+
+
+def _coefficients(x: Floats, y: Floats, curve: Curve) -> list[float]:
+    """For standardised scores."""
+    return _monotonic_cubic(x, y) if curve == "cubic" else [y.mean(), float(x @ y) / len(y)]
 
 
 def _monotonic_cubic(x: Floats, y: Floats) -> list[float]:

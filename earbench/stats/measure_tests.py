@@ -1,24 +1,46 @@
-"""Measures against each other: which agrees better with listeners, and how they correlate."""
+"""Whether one measure agrees better with listeners than another: by r, rmse, rmse* and outliers.
+
+P.1401's tests take the two measures, and all the items, as independent. They are reported, but
+verdicts come from tests that pair the measures item by item, and allow for conditions and talkers.
+"""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
+from scipy import special
 
 from earbench.stats import correlation
-from earbench.stats.inference import ALPHA, Estimate, Folds, as_labels, fisher_z, holm, p_two_sided
+from earbench.stats.inference import ALPHA, Estimate, as_labels, fisher_z, holm, p_two_sided
 from earbench.stats.labels import Floats, Names
-from earbench.stats.mapping import fit_mapping
+from earbench.stats.mapping import FITTED_PARAMETERS, map_scores
 from earbench.stats.options import Level, MappingKind
 from earbench.stats.points import Points
+from earbench.stats.prediction_error import beyond, has_enough_intervals
 from earbench.stats.ratings import Ratings
-from earbench.stats.records import Record
+from earbench.stats.records import Record, as_column
 
 MIN_POINTS = 4
+ERRORS = ("rmse", "rmse_star", "outlier_ratio")
+_MEASURES_KEPT = 32
+
+
+class ErrorTest(Record):
+    """One of P.1401's figures of error for two measures, each after its own mapping."""
+
+    first: float
+    second: float
+    p: float | None = Field(description="Two-sided, for this pair alone.")
+    p_adjusted: float | None = Field(None, description="Holm's, over all the pairs.")
+    better: str | None = Field(None, description="Null unless the adjusted p is under 0.05.")
+    p1401_p: float | None = Field(
+        description="Of the larger mean square over the smaller, by F; of outliers, by z."
+    )
 
 
 class MeasurePair(Record):
@@ -35,14 +57,9 @@ class MeasurePair(Record):
     p_adjusted: float | None = Field(None, description="Holm's, over all the pairs.")
     better: str | None = Field(None, description="Null unless the adjusted p is under 0.05.")
     p1401_p: float | None = Field(None, description="Fisher's test for independent samples.")
-
-
-class CorrelationMatrix(Record):
-    """`pearson[i][j]` is over the `n[i][j]` items that measures i and j both scored."""
-
-    measures: list[str]
-    pearson: list[list[float | None]]
-    n: list[list[int]]
+    rmse: ErrorTest | None = None
+    rmse_star: ErrorTest | None = None
+    outlier_ratio: ErrorTest | None = None
 
 
 def compare_measures(
@@ -50,33 +67,34 @@ def compare_measures(
     mos: ArrayLike | Ratings,
     conditions: Names | None = None,
     *,
+    talkers: Names | None = None,
     level: Level = "item",
     mapping: MappingKind = "linear",
     higher_is_better: Mapping[str, bool | None] | None = None,
+    same_scale: Mapping[str, bool | None] | None = None,
 ) -> list[MeasurePair]:
-    """Test every pair of measures for a difference in their correlation with the same MOS.
+    """Test every pair of measures, on the items that both scored.
 
     With the cubic mapping, the correlations are those of the mapped scores.
     """
-    directions = higher_is_better or {}
-    ratings = Ratings.of(mos)
+    ratings, directions, scales = Ratings.of(mos), higher_is_better or {}, same_scale or {}
     labels = as_labels(conditions, "conditions", len(ratings))
-    # A cubic has two more parameters than a line, which the tests pay for in degrees of freedom.
-    bends = 2 if mapping == "cubic" else 0
+    voices = as_labels(talkers, "talkers", len(ratings))
+    columns = {name: as_column(column, "scores", len(ratings)) for name, column in scores.items()}
+
+    # Most measures score the same items, so each is fitted once for all of its pairs.
+    @lru_cache(_MEASURES_KEPT)
+    def fit(name: str, unscored: bytes) -> _Fit:
+        column = np.where(np.frombuffer(unscored, np.bool_), np.nan, columns[name])
+        points = Points.of([column], ratings, labels, voices).at(level)
+        return _Fit(points, level, mapping, directions.get(name), scales.get(name))
+
     pairs = []
-    for names in combinations(scores, 2):
-        points = Points.of([scores[name] for name in names], ratings, labels).at(level)
-        pair = MeasurePair(first=names[0], second=names[1], n=len(points.rows))
-        if reason := points.obstacle(level, MIN_POINTS + bends):
-            pairs.append(pair.model_copy(update={"reason": reason}))
-            continue
-        first, second = (
-            _point_upwards(column, points.ratings.mos, mapping, directions.get(name))
-            for column, name in zip(points.scores, names, strict=True)
-        )
-        pairs.append(pair.model_copy(update=_test(first, second, points, bends)))
-    adjusted = holm([np.nan if pair.p is None else pair.p for pair in pairs])
-    return [_with_verdict(pair, p) for pair, p in zip(pairs, adjusted.tolist(), strict=True)]
+    for first, second in combinations(columns, 2):
+        unscored = (np.isnan(columns[first]) | np.isnan(columns[second])).tobytes()
+        figures = _test(fit(first, unscored), fit(second, unscored))
+        pairs.append(MeasurePair(first=first, second=second, **figures))
+    return _with_verdicts(pairs)
 
 
 def williams_p(r_first: float, r_second: float, r_between: float, n: int) -> float:
@@ -88,65 +106,146 @@ def williams_p(r_first: float, r_second: float, r_between: float, n: int) -> flo
     return p_two_sided(t, n - 3)
 
 
-def intercorrelations(scores: Mapping[str, ArrayLike]) -> CorrelationMatrix:
-    if not scores:
-        return CorrelationMatrix(measures=[], pearson=[], n=[])
-    values = np.array([np.asarray(column, np.float64) for column in scores.values()])
-    known = np.isfinite(values).astype(np.float64)
-    values = np.where(known, values, 0)
-    means = values.sum(axis=1) / np.maximum(known.sum(axis=1), 1)
-    values = (values - means[:, None]) * known
-    n, sums = known @ known.T, values @ known.T
-    with np.errstate(invalid="ignore", divide="ignore"):
-        squares = values**2 @ known.T - sums**2 / n
-        r = (values @ values.T - sums * sums.T / n) / np.sqrt(squares * squares.T)
-    varies = squares > 1e-20 * n * means[:, None] ** 2
-    r = np.where((n >= 3) & varies & varies.T, np.clip(r, -1, 1), np.nan)
-    return CorrelationMatrix(
-        measures=list(scores),
-        pearson=[[None if np.isnan(value) else value for value in row] for row in r],
-        n=n.astype(int).tolist(),
-    )
+@dataclass(frozen=True)
+class _Fit:
+    """One measure on the points of a pair."""
+
+    points: Points
+    level: Level
+    mapping: MappingKind
+    rising: bool | None
+    same_scale: bool | None
+
+    @property
+    def bends(self) -> int:
+        """A cubic's parameters beyond a line's, which the tests pay for in degrees of freedom."""
+        return 2 if self.mapping == "cubic" else 0
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        return self.points.obstacle(self.level, MIN_POINTS + self.bends)
+
+    @cached_property
+    def upwards(self) -> Floats:
+        """Standardised, and turned so that higher claims to be better, whatever listeners say."""
+        x = self._standard
+        rising = x @ self.points.ratings.standard >= 0 if self.rising is None else self.rising
+        x = x if rising else -x
+        if self.mapping != "cubic" or correlation.is_constant(mapped := self._mapped()):
+            return x
+        mapped = correlation.standardised(mapped)
+        return np.asarray(mapped if mapped @ x >= 0 else -mapped)
+
+    @cached_property
+    def r(self) -> float:
+        return correlation.of_standardised(self.upwards, self.points.ratings.standard)
+
+    @cached_property
+    def z_replicates(self) -> Floats:
+        y = self.points.ratings.standard
+        return fisher_z(correlation.pearson_replicates(self.upwards, y, self.points.folds))
+
+    @cached_property
+    def influence(self) -> Floats:
+        """How far each point moves Fisher's z, times the number of points."""
+        x, y, r = self.upwards, self.points.ratings.standard, self.r
+        return np.asarray((x * y - r * (x * x + y * y) / 2) / max(1 - r * r, 1e-12))
+
+    @cached_property
+    def losses(self) -> dict[str, Floats]:
+        """For each figure of error that there is, each point's term; 0 if that is unknown."""
+        if self.points.obstacle_to_mapping(self.level, self.mapping, self.same_scale):
+            return {}
+        ci95, errors = self.points.ratings.ci95, self.points.ratings.mos - self._mapped()
+        if not has_enough_intervals(~np.isnan(ci95), FITTED_PARAMETERS[self.mapping]):
+            return {"rmse": errors**2}
+        excess = np.nan_to_num(beyond(errors, ci95))
+        return {"rmse": errors**2, "rmse_star": excess**2, "outlier_ratio": np.sign(excess)}
+
+    @cached_property
+    def _standard(self) -> Floats:
+        return correlation.standardised(self.points.scores[0])
+
+    def _mapped(self) -> Floats:
+        points = self.points
+        return map_scores(points.scores[0], self._standard, points.ratings.mos, self.mapping)
 
 
-def _point_upwards(x: Floats, y: Floats, mapping: MappingKind, rising: bool | None) -> Floats:
-    """The scores turned so that higher claims to be better, whatever the listeners say."""
-    if rising is None:
-        rising = correlation.pearson(x, y) >= 0
-    x = x if rising else -x
-    if mapping != "cubic":
-        return x
-    mapped = fit_mapping(x, y, mapping)(x)
-    if correlation.is_constant(mapped):
-        return x
-    return mapped if correlation.pearson(mapped, x) >= 0 else -mapped
-
-
-def _test(first: Floats, second: Floats, points: Points, bends: int) -> dict[str, object]:
-    y, n, folds = points.ratings.mos, len(first), Folds.deal(points.clusters)
-    r_first, r_second = correlation.pearson(first, y), correlation.pearson(second, y)
-    gap = float(fisher_z(r_first) - fisher_z(r_second))
-    is_few = correlation.are_few_and_independent(folds)
-    if abs(r_first - r_second) < 1e-12:
+def _test(first: _Fit, second: _Fit) -> dict[str, Any]:
+    points, n = first.points, len(first.points.rows)
+    if reason := first.obstacle or second.obstacle:
+        return {"n": n, "reason": reason}
+    gap = float(fisher_z(first.r) - fisher_z(second.r))
+    is_few = correlation.are_few_and_independent(points.folds)
+    if abs(first.r - second.r) < 1e-12:
         p = 1.0
     elif is_few:
-        p = williams_p(r_first, r_second, correlation.pearson(first, second), n - bends)
+        between = correlation.of_standardised(first.upwards, second.upwards)
+        p = williams_p(first.r, second.r, between, n - first.bends)
     else:
-        z_values = [fisher_z(correlation.pearson_replicates(x, y, folds)) for x in (first, second)]
-        estimate = Estimate.jackknife(gap, z_values[0] - z_values[1])
-        p = replace(estimate, df=max(estimate.df - bends, 1)).p
+        estimate = Estimate.jackknife(gap, first.z_replicates - second.z_replicates)
+        p = _p(estimate, first.influence - second.influence, first)
     return {
-        "first_pearson": r_first,
-        "second_pearson": r_second,
+        "n": n,
+        "first_pearson": first.r,
+        "second_pearson": second.r,
         "test": "williams" if is_few else "jackknife",
         "p": p,
         "p1401_p": p_two_sided(gap / np.sqrt(2 / (n - 3)), np.inf),
-    }
+    } | {name: _test_error(name, first, second) for name in first.losses if name in second.losses}
 
 
-def _with_verdict(pair: MeasurePair, p_adjusted: float) -> MeasurePair:
-    if pair.first_pearson is None or pair.second_pearson is None:
-        return pair
-    leader = pair.first if pair.first_pearson > pair.second_pearson else pair.second
-    better = leader if p_adjusted < ALPHA else None
-    return pair.model_copy(update={"p_adjusted": p_adjusted, "better": better})
+def _test_error(name: str, first: _Fit, second: _Fit) -> ErrorTest:
+    points, gaps = first.points, first.losses[name] - second.losses[name]
+    folds = points.folds
+    estimate = Estimate.jackknife(
+        gaps.mean(), folds.sums_without_each(gaps) / folds.sizes_without_each
+    )
+    totals = np.array([first.losses[name].sum(), second.losses[name].sum()])
+    n = len(gaps) if name == "rmse" else np.count_nonzero(~np.isnan(points.ratings.ci95))
+    if are_equal := abs(totals[0] - totals[1]) <= 1e-9 * totals.max() + 1e-18:
+        totals[1] = totals[0]
+    if name == "outlier_ratio":
+        figures, pooled = totals / n, totals.mean() / n
+        error = np.sqrt(pooled * (1 - pooled) * 2 / n)
+        textbook = 1.0 if are_equal else p_two_sided(np.ptp(figures) / error, np.inf)
+    else:
+        df = n - FITTED_PARAMETERS[first.mapping]
+        figures = np.sqrt(totals / df)
+        textbook = 0.5 if are_equal else special.fdtr(df, df, totals.min() / totals.max())
+    p = 1.0 if are_equal else _p(estimate, gaps, first)
+    return ErrorTest(first=figures[0], second=figures[1], p=p, p1401_p=textbook)
+
+
+def _p(over_conditions: Estimate, terms: Floats, fit: _Fit) -> float:
+    """Two-sided, for a figure that moves as the mean of `terms` does."""
+    estimate = replace(over_conditions, df=max(over_conditions.df - fit.bends, 1))
+    if not (talkers := fit.points.talker_effects):
+        return estimate.p
+    variances, dfs = np.transpose([estimate.part, talkers.of_mean(terms)])
+    if not variances.any():
+        return estimate.p
+    # Satterthwaite's degrees of freedom are too many when the talkers' part is underestimated.
+    df = 1 / np.average(1 / dfs, weights=variances)
+    return Estimate(estimate.value, np.sqrt(variances.sum()), df).p
+
+
+def _with_verdicts(pairs: list[MeasurePair]) -> list[MeasurePair]:
+    """Each figure's tests are a family of their own."""
+    updates: list[dict[str, Any]] = [{} for _ in pairs]
+    adjusted = holm([np.nan if pair.p is None else pair.p for pair in pairs]).tolist()
+    for pair, update, p in zip(pairs, updates, adjusted, strict=True):
+        if pair.first_pearson is not None and pair.second_pearson is not None:
+            update |= _verdict(pair, pair.first_pearson > pair.second_pearson, p)
+    for name in ERRORS:
+        tests: list[ErrorTest | None] = [getattr(pair, name) for pair in pairs]
+        adjusted = holm([np.nan if not t or t.p is None else t.p for t in tests]).tolist()
+        for pair, update, test, p in zip(pairs, updates, tests, adjusted, strict=True):
+            if test:
+                update[name] = test.model_copy(update=_verdict(pair, test.first < test.second, p))
+    return [pair.model_copy(update=update) for pair, update in zip(pairs, updates, strict=True)]
+
+
+def _verdict(pair: MeasurePair, first_leads: bool, p_adjusted: float) -> dict[str, Any]:
+    leader = pair.first if first_leads else pair.second
+    return {"p_adjusted": p_adjusted, "better": leader if p_adjusted < ALPHA else None}

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from earbench.stats import correlation
-from earbench.stats.inference import as_labels, clusters_of
+from earbench.stats.inference import Folds, as_labels, clusters_of
 from earbench.stats.labels import Floats, Indices, Labels, Names, renumber
-from earbench.stats.options import Level
+from earbench.stats.mapping import FITTED_PARAMETERS
+from earbench.stats.options import Level, MappingKind
 from earbench.stats.ratings import Ratings
 from earbench.stats.records import as_column
+from earbench.stats.talker_effects import TalkerEffects
 
 MIN_POINTS = 3
 
@@ -23,22 +25,36 @@ class Points:
     scores: list[Floats]
     ratings: Ratings
     conditions: Labels
+    talkers: Labels
     rows: Indices
     left_out: int
 
     @classmethod
     def of(
-        cls, scores: list[ArrayLike], mos: ArrayLike | Ratings, conditions: Names | None
+        cls,
+        scores: list[ArrayLike],
+        mos: ArrayLike | Ratings,
+        conditions: Names | None,
+        talkers: Names | None = None,
     ) -> "Points":
         ratings = Ratings.of(mos)
         columns = [as_column(column, "scores", len(ratings)) for column in scores]
         labels = as_labels(conditions, "conditions", len(ratings))
         complete = np.flatnonzero(~np.isnan([ratings.mos, *columns]).any(axis=0))
-        return cls(columns, ratings, labels, np.arange(len(ratings)), 0).take(complete)
+        voices = as_labels(talkers, "talkers", len(ratings))
+        return cls(columns, ratings, labels, voices, np.arange(len(ratings)), 0).take(complete)
 
     @cached_property
     def clusters(self) -> Indices:
         return clusters_of(self.conditions)
+
+    @cached_property
+    def folds(self) -> Folds:
+        return Folds.deal(self.clusters)
+
+    @cached_property
+    def talker_effects(self) -> TalkerEffects | None:
+        return TalkerEffects.of(self.talkers, self.conditions)
 
     def take(self, kept: Indices) -> "Points":
         if len(kept) == len(self.rows):
@@ -47,6 +63,7 @@ class Points:
             [column[kept] for column in self.scores],
             self.ratings.take(kept),
             self.conditions.take(kept),
+            self.talkers.take(kept),
             self.rows[kept],
             self.left_out + len(self.rows) - len(kept),
         )
@@ -65,6 +82,7 @@ class Points:
             [groups.mean(column) for column in self.scores],
             self.ratings.pool(groups),
             self.conditions.take(first),
+            Labels.repeat("", len(first)),
             self.rows[first],
             self.left_out,
         )
@@ -77,4 +95,14 @@ class Points:
             return f"every {level} has the same score"
         if correlation.is_constant(self.ratings.mos):
             return f"every {level} has the same rating"
+        return None
+
+    def obstacle_to_mapping(
+        self, level: Level, mapping: MappingKind, same_scale: bool | None
+    ) -> str | None:
+        """Why the scores cannot be taken as predictions of the MOS, if they cannot."""
+        if len(self.rows) <= FITTED_PARAMETERS[mapping]:
+            return f"a {mapping} mapping needs {FITTED_PARAMETERS[mapping] + 1} {level}s"
+        if mapping == "none" and same_scale is False:
+            return "errors need a mapping, since the scores are not on the listeners' scale"
         return None

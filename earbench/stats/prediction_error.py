@@ -3,16 +3,20 @@
 `errors` are MOS less mapped score; `fitted` is the number of the mapping's parameters.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
-from scipy import special
 
-from earbench.stats.inference import ALPHA, t_critical
-from earbench.stats.labels import Floats, Indices, Mask
+from earbench.stats.inference import t_critical, variance_factors
+from earbench.stats.labels import Floats, Indices, Mask, renumber
 from earbench.stats.records import Interval
+from earbench.stats.talker_effects import TalkerEffects
+
+# A study may well miss the rare condition that a measure gets far wrong, and then shows no sign of
+# heavy tails. So upper limits take this share of the degrees of freedom that it seems to have.
+_FOR_HEAVY_TAILS = 0.5
 
 
 def rmse(errors: Floats, fitted: int = 0) -> float:
@@ -24,9 +28,9 @@ def beyond(errors: Floats, ci95: Floats) -> Floats:
     return np.maximum(np.abs(errors) - ci95, 0)
 
 
-def variance_factors(df: float) -> Interval:
-    """What a mean square on `df` degrees of freedom is multiplied by for its 95% limits."""
-    return df / special.chdtri(df, ALPHA / 2), df / special.chdtri(df, 1 - ALPHA / 2)
+def has_enough_intervals(is_known: Mask, fitted: int) -> bool:
+    """Whether rmse* and the outliers of the points with a known interval can stand for all."""
+    return bool(is_known.sum() > max(len(is_known) / 2, fitted + 1)) or bool(is_known.all())
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class ClusteredErrors:
     errors: Floats
     clusters: Indices
     between_df: float
+    talker_factors: Interval = (1, 1)
+    """The limits of the factor by which other talkers might change the mean square."""
 
     @classmethod
     def held_out(cls, errors: Floats, clusters: Indices) -> "ClusteredErrors":
@@ -49,27 +55,37 @@ class ClusteredErrors:
     def after_fit(
         cls, errors: Floats, clusters: Indices, scores: Floats, fitted: int
     ) -> "ClusteredErrors":
+        """`scores` are standardised."""
         if not fitted:
             return cls.held_out(errors, clusters)
         sizes = np.bincount(clusters)
-        terms = polyvander((scores - scores.mean()) / scores.std(), fitted - 1).T
-        sums = np.array([np.bincount(clusters, term) for term in terms])
+        terms = polyvander(scores, fitted - 1).T
+        sums = np.array([sizes, *(np.bincount(clusters, term) for term in terms[1:])])
         # The share of each of the fit's directions that lies between clusters.
         shares = np.linalg.pinv(terms @ terms.T) @ (sums / sizes) @ sums.T
         df = max(len(sizes) - np.trace(2 * shares - shares @ shares), 1)
         means = np.bincount(clusters, errors) / sizes
         return cls(errors + means[clusters] * (np.sqrt(len(sizes) / df) - 1), clusters, df)
 
+    def with_talkers(self, talkers: TalkerEffects | None) -> "ClusteredErrors":
+        return replace(self, talker_factors=talkers.factors(self.errors)) if talkers else self
+
+    def take(self, rows: Mask) -> "ClusteredErrors":
+        if rows.all():
+            return self
+        clusters = renumber(self.clusters[rows])
+        df = max(self.between_df - (self.clusters.max() - clusters.max()), 1)
+        return replace(self, errors=self.errors[rows], clusters=clusters, between_df=df)
+
     @cached_property
     def rmse_interval(self) -> Interval:
-        """Graybill and Wang's (1980) interval for a sum of mean squares.
-
-        For independent, normal errors it comes down to P.1401's chi-squared interval.
-        """
+        """Graybill and Wang's (1980) interval for a sum of mean squares."""
         values, dfs = self._mean_squares()
-        factors = np.array([variance_factors(df) for df in dfs])
-        below, above = np.linalg.norm(values[:, None] * (factors - 1), axis=0)
-        return float(np.sqrt(max(values.sum() - below, 0))), float(np.sqrt(values.sum() + above))
+        total, for_upper = values.sum(), np.maximum(_FOR_HEAVY_TAILS * dfs, np.minimum(dfs, 4))
+        factors = np.array([variance_factors(dfs)[0], variance_factors(for_upper)[1]])
+        margins = np.linalg.norm(values * (factors - 1), axis=1)
+        below, above = np.hypot(margins, total * np.subtract(self.talker_factors, 1))
+        return float(np.sqrt(max(total - below, 0))), float(np.sqrt(total + above))
 
     def rmse_star_interval(self, ci95: Floats) -> Interval:
         """Spans rmse* with the errors scaled to each end of the rmse's interval.
@@ -85,18 +101,26 @@ class ClusteredErrors:
 
     def outlier_interval(self, outliers: Mask, ci95: Floats) -> Interval:
         """From the outliers that the fit leaves, to those that it hides as well."""
-        seen = _wilson(outliers, self.clusters)
-        unhidden = _wilson(np.abs(self.errors) > ci95, self.clusters)
-        return min(seen[0], unhidden[0]), max(seen[1], unhidden[1])
+        sizes = np.abs(self.errors)
+        unhidden = sizes > ci95
+        seen, found = (_wilson(hits, self.clusters, self._sizes) for hits in (outliers, unhidden))
+        share = unhidden.mean()
+        shifts = [np.mean(sizes * np.sqrt(factor) > ci95) - share for factor in self.talker_factors]
+        below, above = np.hypot(np.subtract(found, share), shifts)
+        return max(min(seen[0], share - below), 0), min(max(seen[1], share + above), 1)
 
     def df(self) -> float:
         """Satterthwaite's degrees of freedom for the mean squared error."""
         values, dfs = self._mean_squares()
         return float(values.sum() ** 2 / np.sum(values**2 / dfs)) if values.any() else 1.0
 
+    @cached_property
+    def _sizes(self) -> Indices:
+        return np.bincount(self.clusters)
+
     def _mean_squares(self) -> tuple[Floats, Floats]:
         """The two parts of the mean squared error, and their degrees of freedom."""
-        rows, sizes = len(self.errors), np.bincount(self.clusters)
+        rows, sizes = len(self.errors), self._sizes
         between = np.bincount(self.clusters, self.errors) ** 2 / sizes
         within = np.maximum(np.bincount(self.clusters, self.errors**2) - between, 0)
         dfs = [_earned_df(between, self.between_df), _earned_df(within, rows - len(sizes))]
@@ -105,14 +129,15 @@ class ClusteredErrors:
 
 def _earned_df(squares: Floats, most: float) -> float:
     """Fewer than `most` when clusters add unevenly to a sum, as when one codec is far off."""
-    unevenness = len(squares) * squares.var(ddof=1) / max(squares.sum() ** 2, 1e-300)
+    unevenness = (
+        len(squares) * squares.var(ddof=min(len(squares) - 1, 1)) / max(squares.sum() ** 2, 1e-300)
+    )
     return float(max(min(most, 2 / max(unevenness, 1e-12)), 1))
 
 
-def _wilson(hits: Mask, clusters: Indices) -> Interval:
+def _wilson(hits: Mask, clusters: Indices, sizes: Indices) -> Interval:
     """Wilson's interval on the number of independent items that the clusters are worth."""
     share, rows = hits.mean(), len(hits)
-    sizes = np.bincount(clusters)
     deviations = np.bincount(clusters, hits) - share * sizes
     variance = np.sum(deviations**2 / (1 - sizes / rows)) / rows**2
     worth = min(share * (1 - share) / variance, rows) if variance > 0 else len(sizes)

@@ -6,15 +6,16 @@ are not flattered by a search.
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from earbench.errors import InputError
 from earbench.stats import correlation
 from earbench.stats.inference import ALPHA, Folds, p_above, t_critical
-from earbench.stats.labels import Floats, Indices, Names, renumber
+from earbench.stats.labels import Floats, Indices, Mask, Names, renumber
 from earbench.stats.mapping import Mapping as ScoreMapping
 from earbench.stats.mapping import fit_mapping
 from earbench.stats.options import Curve
@@ -55,6 +56,14 @@ class Validation(Record):
     p_better: float | None = Field(description="One-sided, paired over groups.")
     is_better: bool
     verdict: str
+    best_single_items: int | None = Field(
+        None, description="If it lacks some scores: the items on which the two were compared."
+    )
+
+    @computed_field(description="The fits, each of which left out some groups.")  # type: ignore[prop-decorator]
+    @property
+    def folds(self) -> int:
+        return min(self.groups, MAX_FOLDS)
 
 
 class Prediction(Record):
@@ -102,7 +111,7 @@ def fit_predictor(
 ) -> Predictor:
     """Fit `measures`, by default all of `scores`. `groups` are what is left out in turn.
 
-    Every measure in `scores` that covers the same items is tried alone as a rival.
+    Each measure in `scores` is tried alone as a rival, on those of the items that it scored.
     """
     measures = list(dict.fromkeys(measures or scores))
     if unknown := [name for name in measures if name not in scores]:
@@ -116,14 +125,14 @@ def fit_predictor(
     clusters = renumber(points.conditions.codes)
     trial = _Trial(y, clusters, mapping, scale)
     rivals = {name: as_column(column, name)[points.rows] for name, column in scores.items()}
-    alone = {
-        name: trial.held_out(column[:, None])
-        for name, column in rivals.items()
-        if not np.isnan(column).any()
-    }
     predicted = trial.held_out(x)
     errors = ClusteredErrors.held_out(y - predicted, clusters)
-    weights, curve = trial.fit(x, y)
+    sizes = _sizes(x)
+    weights, curve = trial.fit(x / sizes, y)
+    with np.errstate(over="ignore"):
+        weights = weights / sizes
+    if not np.isfinite(weights).all():
+        raise InputError("some scores are too small for their weight to be written")
     return Predictor(
         scale=scale,
         terms=[
@@ -132,7 +141,7 @@ def fit_predictor(
         ],
         mapping=curve,
         margin=float(t_critical(errors.df())) * rmse(errors.errors),
-        validation=trial.validate(predicted, alone, points.left_out),
+        validation=trial.validate(predicted, rivals, points.left_out),
     )
 
 
@@ -149,6 +158,20 @@ def _usable_points(scores: list[ArrayLike], mos: ArrayLike, groups: Names) -> Po
     if correlation.is_constant(points.ratings.mos):
         raise InputError("every item has the same rating, so there is nothing to predict")
     return points
+
+
+def _sizes(x: Floats) -> Floats:
+    """Each column is divided by this, so that no square overflows or underflows."""
+    sizes = np.abs(x).max(axis=0)
+    return np.where(sizes > 0, sizes, 1)
+
+
+class _Rival(NamedTuple):
+    """A single measure's predictions of the items that it scored."""
+
+    trial: "_Trial"
+    scored: Mask
+    predicted: Floats
 
 
 class _Trial:
@@ -168,21 +191,33 @@ class _Trial:
         return weights, fit_mapping(x @ weights, y, self.mapping)
 
     def held_out(self, x: Floats) -> Floats:
-        predicted = np.empty(len(x))
+        x, predicted = x / _sizes(x), np.empty(len(x))
         for fold in range(self.folds.count):
             unseen = self.folds.of_row == fold
             weights, curve = self.fit(x[~unseen], self.mos[~unseen])
             predicted[unseen] = curve(x[unseen] @ weights)
         return np.clip(predicted, *self.scale.bounds)
 
-    def validate(self, predicted: Floats, alone: dict[str, Floats], left_out: int) -> Validation:
-        best = min(alone, key=lambda name: rmse(self.mos - alone[name]))
-        own, rival = self._accuracy(predicted), self._accuracy(alone[best])
-        means = self.folds.sums_without_each(self.mos) / self.folds.sums_without_each()
+    def validate(self, predicted: Floats, singles: dict[str, Floats], left_out: int) -> Validation:
+        tried = {name: self._rival(column) for name, column in singles.items()}
+        rivals = {name: rival for name, rival in tried.items() if rival}
+
+        def lead(name: str) -> float:
+            trial, scored, alone = rivals[name]
+            return rmse(trial.mos - alone) / max(rmse(trial.mos - predicted[scored]), 1e-12)
+
+        best = min(rivals, key=lead)
+        trial, scored, alone = rivals[best]
+        own, rival = self.accuracy(predicted), trial.accuracy(alone)
+        means = self.folds.sums_without_each(self.mos) / self.folds.sizes_without_each
         rmse_of_mean = rmse(self.mos - means[self.folds.of_row])
-        p = self._p_better(predicted, alone[best])
+        p = trial.p_better(predicted[scored], alone)
         is_better = p < ALPHA and own.rmse < rmse_of_mean
-        figures = f"rmse {own.rmse:.3g} against {rival.rmse:.3g} on groups left out"
+
+        figures = f"rmse {rmse(trial.mos - predicted[scored]):.3g} against {rival.rmse:.3g}"
+        figures += " on groups left out"
+        if not scored.all():
+            figures += f", over the {len(alone):,} items that {best} scored"
         if is_better:
             verdict = f"Better than the best single measure, {best}: {figures}."
         elif own.rmse >= rmse_of_mean:
@@ -190,6 +225,8 @@ class _Trial:
             verdict += f"Beside {best} alone: {figures}."
         else:
             verdict = f"No better than {best} alone, as far as this test can show: {figures}."
+        if untried := [name for name in tried if name not in rivals]:
+            verdict += f" Not tried, having scored too few of these items: {', '.join(untried)}."
         return Validation(
             items=len(predicted),
             left_out=left_out,
@@ -197,13 +234,22 @@ class _Trial:
             predictor=own,
             best_single_measure=best,
             best_single=rival,
+            best_single_items=None if scored.all() else len(alone),
             rmse_of_mean=rmse_of_mean,
             p_better=p,
             is_better=is_better,
             verdict=verdict,
         )
 
-    def _accuracy(self, predicted: Floats) -> Accuracy:
+    def _rival(self, scores: Floats) -> _Rival | None:
+        scored = ~np.isnan(scores)
+        groups = renumber(self.groups[scored])
+        if len(groups) < max(MIN_ITEMS, len(scores) / 2) or groups.max() + 1 < MIN_GROUPS:
+            return None
+        trial = _Trial(self.mos[scored], groups, self.mapping, self.scale)
+        return _Rival(trial, scored, trial.held_out(scores[scored, None]))
+
+    def accuracy(self, predicted: Floats) -> Accuracy:
         errors = ClusteredErrors.held_out(self.mos - predicted, self.groups)
         is_flat = correlation.is_constant(predicted)
         return Accuracy(
@@ -212,7 +258,7 @@ class _Trial:
             rmse_ci=errors.rmse_interval,
         )
 
-    def _p_better(self, predicted: Floats, rival: Floats) -> float:
+    def p_better(self, predicted: Floats, rival: Floats) -> float:
         gains = np.bincount(self.groups, (self.mos - rival) ** 2 - (self.mos - predicted) ** 2)
         error = gains.std(ddof=1) / np.sqrt(len(gains))
         return float(p_above(gains.mean() / error, len(gains) - 1)) if error > 1e-9 else np.nan

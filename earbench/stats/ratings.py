@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from earbench.stats.correlation import Ranks
+from earbench.stats.correlation import Ranks, standardised
 from earbench.stats.inference import ALPHA, t_critical
 from earbench.stats.labels import Floats, Indices, Labels, Mask
 from earbench.stats.records import as_column
@@ -78,6 +78,10 @@ class Ratings:
     def df(self) -> Floats:
         """Of the standard error."""
         return np.where(self.votes > 1, self.votes - 1, np.inf)
+
+    @cached_property
+    def standard(self) -> Floats:
+        return standardised(self.mos)
 
     @cached_property
     def ranks(self) -> Ranks:

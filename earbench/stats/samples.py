@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from earbench.stats.labels import Floats, Indices, combine
+from earbench.stats.labels import Floats, Indices, Mask, combine
 from earbench.stats.observations import Observations
 
 # A cell is one sentence before one listener or, for ratings, before one panel.
@@ -28,7 +28,10 @@ class Table:
             "cells": combine(raters, observations.sentences.codes),
         }
         conditions = observations.conditions
-        rows = np.split(np.argsort(conditions.codes), np.cumsum(conditions.count()))
+        order = np.argsort(
+            conditions.codes * (self.codes[unit].max(initial=0) + 1) + self.codes[unit]
+        )
+        rows = np.split(order, np.cumsum(conditions.count()))
         self.samples = {
             name: Sample(self, own, observations.values[own])
             for name, own in zip(conditions.names, rows, strict=False)
@@ -37,6 +40,8 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """Its rows are in the order of their units."""
+
     table: Table
     rows: Indices
     values: Floats
@@ -47,16 +52,19 @@ class Sample:
 
     def distinct(self, key: Key) -> Indices:
         if key not in self._distinct:
-            self._distinct[key] = np.unique(self.codes(key))
+            codes = np.sort(self.codes(key))
+            self._distinct[key] = codes[_starts(codes)]
         return self._distinct[key]
 
     def within(self, key: Key, codes: Indices) -> Self:
-        kept = np.isin(self.codes(key), codes)
-        return self if kept.all() else type(self)(self.table, self.rows[kept], self.values[kept])
+        if np.array_equal(codes, self.distinct(key)):
+            return self
+        kept = np.isin(self.codes(key), codes, kind="table")
+        return type(self)(self.table, self.rows[kept], self.values[kept])
 
     @cached_property
     def unit_of_row(self) -> Indices:
-        return np.searchsorted(self.distinct(self.table.unit), self.codes(self.table.unit))
+        return np.cumsum(_starts(self.codes(self.table.unit))) - 1
 
     @cached_property
     def sizes(self) -> Indices:
@@ -78,7 +86,15 @@ def shared(first: Sample, second: Sample, key: Key, least: float) -> tuple[Sampl
     ours, theirs = first.distinct(key), second.distinct(key)
     if np.array_equal(ours, theirs):
         return first, second
-    common = np.intersect1d(ours, theirs, assume_unique=True)
+    both = np.sort(np.concatenate([ours, theirs]))
+    common = both[~_starts(both)]
     if len(common) <= least * min(len(ours), len(theirs)):
         return None
     return first.within(key, common), second.within(key, common)
+
+
+def _starts(ordered: Indices) -> Mask:
+    """Where each run of equal codes begins."""
+    is_start = np.ones(len(ordered), np.bool_)
+    is_start[1:] = ordered[1:] != ordered[:-1]
+    return is_start

@@ -58,6 +58,8 @@ class Opinions:
         return Contrasts(self.votes, ratings, over=over)
 
     def _about(self, places: Indices) -> dict[str, Any]:
+        if np.array_equal(places, np.arange(len(self.view.rows))):
+            return self._labels
         return {name: labels.take(places) for name, labels in self._labels.items()}
 
     @cached_property

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from earbench.errors import InputError
+from earbench.scoring.catalogue import catalogue
 from earbench.stats.controls import anchors, hidden_references
 from earbench.stats.labels import Floats, Indices, Labels, Mask, combine
 from earbench.stats.listeners import Screened, screen_listeners
@@ -139,6 +140,32 @@ class View:
             return Pairing.by(self.paired_tags, len(self.rows))
         tags = {name: self.labels(name) for name in self.study.tags}
         return find_pairing(tags, self.conditions, self.ratings.mos)
+
+    @cached_property
+    def talkers(self) -> Labels:
+        """What recurs in every condition and may bias a measure: talkers, or else sentences."""
+        if self.selection.pair_by:
+            return Labels.numbered(self.pairing.sentences)
+        tags = (self.study.talkers, self.study.tag("sentence"), self.study.tag("utterance"))
+        taken = [tag.take(self.rows) for tag in tags]
+        return next((tag for tag in taken if len(tag.names) > 1), taken[0])
+
+    def is_on_scale(self, name: str) -> bool | None:
+        """Whether the scores stand for ratings on this scale as they are. None if they may."""
+        column = self.study.score(name)
+        if self.scale is None:
+            return False
+        if column.predicts:
+            is_overall = {column.predicts, self.scale} <= {Scale.ACR, Scale.OVRL}
+            is_named_for_it = not self.scale.is_overall and column.measure.endswith(self.scale)
+            return column.predicts is self.scale or is_overall or is_named_for_it
+        if column.measure in catalogue() or column.higher_is_better is False:
+            return False
+        scores, (low, high) = self.scores(name), self.scale.bounds
+        least, most = np.fmin.reduce(scores, initial=high), np.fmax.reduce(scores, initial=low)
+        is_within = max(low - least, most - high) <= (high - low) / 4
+        reaches_the_ratings = most > np.fmin.reduce(self.ratings.mos, initial=high)
+        return None if is_within and reaches_the_ratings else False
 
     @property
     def paired_tags(self) -> dict[str, Labels]:

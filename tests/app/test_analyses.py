@@ -94,6 +94,11 @@ def test_screening_and_bias_removal_are_views(client, mushra):
     assert client.mos(mushra, limit=9) == plain
 
 
+def test_an_analysis_of_measures_counts_the_listeners_too(client, mushra):
+    basis = client.correlations(mushra).basis
+    assert (basis.listeners, basis.votes, basis.controls) == (6, 24, ["Reference"])
+
+
 def test_results_follow_a_corrected_rating(client, bandwidth):
     before = client.correlations(bandwidth).measures["pesq_wb"].pearson
     client.rate(bandwidth, "WB clean", 1.0)

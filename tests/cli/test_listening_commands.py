@@ -29,6 +29,9 @@ def test_correlate_prints_a_table_or_the_http_document(imported, cli, http):
     [
         ("mos bwe --by family --format markdown", "| abe | 3.003 |"),
         ("test-conditions bwe --reference ABE1a --where family=abe", "better"),
+        ("test-conditions bwe --reference ABE1b --margin 0.1 --confidence 99", "undecided"),
+        ("test-pairs bwe --where family=abe --over talkers", "share a letter"),
+        ("correlate bwe --anchors ABE1a --anchors ABE1b", "anchors (ABE1a, ABE1b) are left out"),
         ("test-measures bwe", "williams"),
         ("wrong-pairs bwe --measures pesq_wb", "pesq_wb has 20 of 207 pairs wrong"),
         ("intercorrelate bwe --format csv", "measure,score:pesq_wb,score:polqa_swb"),
@@ -47,6 +50,14 @@ def test_commands_on_votes(client, cli, tmp_path):
     assert cli("import", tmp_path / "t.csv", "--study", "s", *mapping).code == 0
     assert "[bold]x" in cli("listeners", "s").out
     assert cli("delete-votes", "s", "--listener", "y").out == "Deleted 1 votes.\n"
+
+
+def test_terms_of_reference_come_from_a_table(imported, cli, tmp_path):
+    terms = tmp_path / "terms.csv"
+    terms.write_text("condition,reference,requirement\nABE1a,ABE1b,NWT\nABE2C,ABE1b,BT\n")
+    printed = cli("test-requirements", "bwe", terms, "--confidence", "99", "--json").out
+    found = [(term["outcome"], term["confidence"]) for term in json.loads(printed)["terms"]]
+    assert found == [("fail", 99), ("pass", 99)]
 
 
 def test_p835(client, cli):

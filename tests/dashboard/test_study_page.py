@@ -65,6 +65,20 @@ def test_scale_and_panel_choose_the_ratings(tab, demo, tmp_path):
     assert tab.page.url.endswith("?panel=old&scale=sig")
 
 
+def test_mushra_shows_medians_and_says_what_it_left_out(tab, demo, tmp_path):
+    rows = [
+        {"condition": condition, "listener": listener, "vote": vote - 4 * listener, "score:stoi": s}
+        for condition, vote, s in (("reference", 100, 1.0), ("codec", 60, 0.8))
+        for listener in range(5)
+    ]
+    demo.client.import_table("medians", write_table(tmp_path / "table.csv", rows))
+    tab.visit(address("studies", "medians"))
+    expect(tab.panel("Conditions").last).to_contain_text("52.0 (48.0 to 56.0)")
+    expect(tab.panel("Conditions").last).to_contain_text("5 listeners.")
+    expect(tab.panel("Agreement with listeners")).to_contain_text("(reference) are left out")
+    expect(tab.panel("Wrongly ranked")).to_contain_text("The order was not checked")
+
+
 def test_a_point_opens_its_item(tab):
     tab.visit(address("studies", PAPER) + "?colour=%3D")
     first = tab.panel("Scores against listeners").locator(".point").first

@@ -4,12 +4,14 @@ import statsmodels.api as sm
 from pytest import approx
 from scipy import optimize, stats
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportions_ztest
 
 from earbench.errors import InputError
 from earbench.stats.accuracy import agreement
+from earbench.stats.correlation_matrix import intercorrelations
 from earbench.stats.inference import holm
 from earbench.stats.mapping import fit_mapping
-from earbench.stats.measure_tests import compare_measures, intercorrelations, williams_p
+from earbench.stats.measure_tests import compare_measures, williams_p
 from earbench.stats.pairs import smallest_backed_change
 from earbench.stats.ratings import Ratings
 
@@ -166,6 +168,25 @@ def test_the_better_measure_is_named_and_a_backward_one_is_not(data):
     scores = {"good": x, "copy": 2 * x, "backward": -mos}
     pairs = compare_measures(scores, mos, higher_is_better={"backward": True})
     assert [pair.better for pair in pairs] == [None, "good", "copy"]
+
+
+def test_p1401s_tests_of_errors_agree_with_scipy_and_statsmodels(data):
+    x, mos = data
+    ratings = Ratings.of(mos, ci95=np.full(60, 0.3))
+    scores = {"rough": x, "fine": mos + np.random.default_rng(1).normal(0, 0.3, 60)}
+    rough, fine = (agreement(column, ratings, mapping="cubic") for column in scores.values())
+    [pair] = compare_measures(scores, ratings, mapping="cubic")
+    for name in ("rmse", "rmse_star", "outlier_ratio"):
+        test, figures = getattr(pair, name), (getattr(rough, name), getattr(fine, name))
+        assert (test.first, test.second, test.better) == (*map(approx, figures), "fine")
+        if name == "outlier_ratio":
+            expected = proportions_ztest(60 * np.array(figures), [60, 60])[1]
+        else:
+            expected = stats.f.sf((figures[0] / figures[1]) ** 2, 56, 56)
+        assert test.p1401_p == approx(expected)
+    [linear] = compare_measures(scores, ratings)
+    errors = (mos - fit_mapping(column, mos)(column) for column in scores.values())
+    assert linear.rmse.p == approx(stats.ttest_rel(*(each**2 for each in errors)).pvalue)
 
 
 def test_holm_agrees_with_statsmodels():

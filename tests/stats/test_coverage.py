@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks import simulated_listeners
+from benchmarks import simulated_listeners, simulated_measures
 from earbench.stats.accuracy import agreement
-from earbench.stats.correlation import pearson_z
+from earbench.stats.correlation import pearson_z, standardised
 from earbench.stats.inference import Folds
 from earbench.stats.measure_tests import compare_measures
 from earbench.stats.p835 import regress_overall
@@ -60,8 +60,8 @@ def test_intervals_of_agreement(design):
         x = design.draw()
         ratings = Ratings.of(x + noise * design.draw(), ci95=np.full(len(x), ci95))
         results.append(agreement(x, ratings, design.conditions))
-    # With seven conditions, not knowing their spread itself costs width.
-    widest = 2.5 if design.conditions.max() < 10 else 1.4
+    # Allowing for heavy tails costs width. So does not knowing the spread of seven conditions.
+    widest = 3 if design.conditions.max() < 10 else 1.8
     for name, truth in truths.items():
         intervals = [getattr(result, f"{name}_ci") for result in results]
         spread = np.ptp(np.quantile([getattr(each, name) for each in results], [0.025, 0.975]))
@@ -76,7 +76,7 @@ def test_tests_of_measures_hold_their_level_and_have_power(design):
     folds = Folds.deal(design.conditions)
     for _ in range(TRIALS):
         mos = design.draw()
-        unrelated.append(pearson_z(design.draw(), mos, folds).p)
+        unrelated.append(pearson_z(standardised(design.draw()), standardised(mos), folds).p)
         noises = {"a": 0.7, "b": 0.7, "c": 0.2}
         scores = {name: mos + noise * design.draw() for name, noise in noises.items()}
         a_and_b, a_and_c, _ = compare_measures(scores, mos, design.conditions)
@@ -127,3 +127,10 @@ def test_intervals_of_a_mos_cover(plan):
 def test_a_small_loss_among_many_conditions_is_found_as_often_as_by_the_paired_test():
     ours, paired = simulated_listeners.power(trials=20)
     assert ours == paired > 0.6
+
+
+@pytest.mark.parametrize("name", ["4 talkers", "heavy tails"])
+def test_figures_of_measures_allow_for_talkers_and_heavy_tails(name):
+    [plan] = (each for each in simulated_measures.DESIGNS if each.name == name)
+    assert min(simulated_measures.coverage(plan, trials=150).values()) >= LEAST_COVERAGE
+    assert max(simulated_measures.false_alarms(plan, trials=250).values()) <= 0.08

@@ -57,3 +57,17 @@ def test_a_measure_that_is_not_an_input_can_be_the_best_single_one(scores):
 def test_too_few_groups_are_refused(scores):
     with pytest.raises(InputError, match="120 in 2"):
         fit_predictor(scores, 3 + scores["a"], GROUPS % 2)
+
+
+def test_a_better_measure_that_lacks_a_score_is_still_the_rival(scores):
+    mos = 3 + scores["a"] - 0.7 * scores["b"] + np.random.default_rng(1).normal(0, 0.2, 120)
+    rivals = {"best": np.append(mos[:-1], np.nan), "rare": np.where(GROUPS < 2, mos, np.nan)}
+    validation = fit_predictor(scores | rivals, mos, GROUPS, measures=["a", "b"]).validation
+    assert (validation.best_single_measure, validation.is_better) == ("best", False)
+    assert "over the 119 items that best scored" in validation.verdict
+    assert validation.verdict.endswith("too few of these items: rare.")
+
+
+def test_the_folds_reported_are_those_used(scores):
+    validation = fit_predictor(scores, 3 + scores["a"], np.arange(120) % 54).validation
+    assert (validation.groups, validation.folds) == (54, 25)

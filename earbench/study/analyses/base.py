@@ -9,6 +9,7 @@ from earbench.errors import LimitError
 from earbench.scoring.catalogue import PANELS
 from earbench.stats.options import Format, Level, MappingKind, Selection, Texts
 from earbench.stats.scales import Scale
+from earbench.stats.talker_effects import TalkerEffects
 from earbench.study.analyses.basis import Basis, with_columns
 from earbench.study.view import View
 from earbench.tables.results import Tabular
@@ -73,6 +74,15 @@ class Analysis(Tabular):
 
 def mapping_words(mapping: MappingKind) -> str:
     return "no mapping" if mapping == "none" else f"{mapping} mapping"
+
+
+def method_of_agreement(view: View, level: Level, mapping: MappingKind) -> str:
+    method = f"ITU-T P.1401 by {level}, {mapping_words(mapping)}"
+    if level == "condition":
+        return method
+    has_talkers = TalkerEffects.of(view.talkers, view.conditions) is not None
+    talkers = f" and for {len(view.talkers.names):,} talkers or sentences" if has_talkers else ""
+    return f"{method}, allowing for conditions{talkers}"
 
 
 def heading(view: View, *notes: str, method: str = "") -> dict[str, Any]:

@@ -94,15 +94,23 @@ class StoredPredictor(Calibration, Tabular):
             f"predictor:{self.name}, version {self.version}: {self.scale.name} from "
             f"{', '.join(self.inputs)}, fitted on {self.study}"
         )
+        chosen = self.selection.model_dump(mode="json", exclude_defaults=True)
+        if choices := "; ".join(f"{name} {_words(value)}" for name, value in chosen.items()):
+            title += f" ({choices})"
         notes = [
-            f"Tested on {test.items:,} items, leaving out each {self.group_by} of {test.groups:,} "
-            f"in turn; {test.left_out:,} more items could not be used.",
+            f"Tested on {test.items:,} items in {test.folds} folds, which leave out each "
+            f"{self.group_by} of {test.groups:,} once; {test.left_out:,} more items could not be "
+            "used.",
             f"A prediction's 95% interval is {self.margin:.3g} either way.",
             test.verdict,
         ]
         if self.controls:
             notes.append(f"The controls ({', '.join(self.controls)}) were left out of the fit.")
         return [ResultTable(title, rows, notes=notes)]
+
+
+def _words(value: object) -> str:
+    return ", ".join(value) if isinstance(value, list) else str(value)
 
 
 def calibrate(view: View, measures: Sequence[str], *, group_by: str, mapping: Curve) -> Calibration:

@@ -1,13 +1,17 @@
 """How far each measure agrees with the listeners."""
 
-from collections.abc import Sequence
-
 from pydantic import Field
 
 from earbench.errors import InputError
 from earbench.stats.accuracy import Agreement, agreement
 from earbench.stats.labels import Mask
 from earbench.stats.options import Level, MappingKind
+from earbench.study.analyses.agreement_tables import (
+    Judged,
+    agreement_notes,
+    agreement_parts,
+    agreement_rows,
+)
 from earbench.study.analyses.base import (
     Analysis,
     MappedQuery,
@@ -15,16 +19,14 @@ from earbench.study.analyses.base import (
     chosen_measures,
     heading,
     mapping_words,
+    method_of_agreement,
 )
 from earbench.study.analyses.wrong_pairs import wrong_counts, wrong_pair_rows
 from earbench.study.view import View
 from earbench.tables.directions import unknown_direction_note
-from earbench.tables.results import INTERVALS, row_of
 from earbench.tables.writers import ResultTable
 
 MAX_SPLITS = 100
-CORRELATION_COLUMNS = ("n", "left_out", "pearson", "p", "p_clustered", "spearman", "kendall")
-ERROR_COLUMNS = ("rmse", "rmse_raw", "rmse_star", "outlier_ratio", "smallest_backed_change")
 PAIRS_PER_MEASURE = 3
 
 
@@ -40,23 +42,26 @@ class Correlations(Analysis):
     splits: dict[str, dict[str, Agreement]] = Field(description="For each value of the tag `by`.")
 
     def tables(self) -> list[ResultTable]:
-        judged = [({"measure": name}, each) for name, each in self.measures.items()]
-        if self.by:
-            # A tag may be called anything, even `n`, so its column has a fixed name.
-            judged = [({"split": "all"} | key, each) for key, each in judged]
-            for value, split in self.splits.items():
-                label = f"{self.by}={value}"
-                judged += [
-                    ({"split": label, "measure": name}, each) for name, each in split.items()
-                ]
+        judged = self._judged()
         what = f"agreement with listeners by {self.level}, {mapping_words(self.mapping)}"
-        framed = self.table(what, [])
-        tables = [agreement_table(framed.title, judged, framed.notes)]
+        rows, notes = agreement_rows(judged), agreement_notes(judged, self.mapping)
+        tables = [self.table(what, rows, *notes, parts=agreement_parts(judged))]
         rankings = {name: each.ranking for name, each in self.measures.items()}
         if pairs := list(wrong_pair_rows(rankings, PAIRS_PER_MEASURE)):
             title = "Conditions that listeners tell apart and a measure ranks the wrong way"
             tables.append(ResultTable(title, pairs, notes=list(wrong_counts(rankings))))
         return tables
+
+    def _judged(self) -> Judged:
+        if not self.by:
+            return [({"measure": name}, each) for name, each in self.measures.items()]
+        # A tag may be called anything, even `n`, so its column has a fixed name.
+        splits = {f"{self.by}={value}": split for value, split in self.splits.items()}
+        return [
+            ({"split": label, "measure": name}, each)
+            for label, split in ({"all": self.measures} | splits).items()
+            for name, each in split.items()
+        ]
 
 
 def correlate(view: View, query: CorrelationQuery) -> Correlations:
@@ -73,9 +78,8 @@ def correlate(view: View, query: CorrelationQuery) -> Correlations:
     notes += unknown_direction_note([n for n in whole if whole[n].higher_is_better is None])
     if any(view.study.score(name).is_prediction for name in names):
         notes.append("A predictor is flattered by any item that it was fitted on.")
-    return Correlations(
-        **heading(view, *notes), level=level, mapping=mapping, measures=whole, by=by, splits=splits
-    )
+    head = heading(view, *notes, method=method_of_agreement(view, level, mapping))
+    return Correlations(**head, level=level, mapping=mapping, measures=whole, by=by, splits=splits)
 
 
 def _split(view: View, by: str | None) -> dict[str, tuple[View, Mask | None]]:
@@ -96,46 +100,24 @@ def agreement_in(
     mapping: MappingKind,
     rows: Mask | None = None,
 ) -> Agreement:
-    column = view.study.score(name)
-    scores, ratings, conditions = view.scores(name), view.ratings, view.conditions
-    if rows is not None:
-        scores, ratings, conditions = scores[rows], ratings.take(rows), conditions.take(rows)
-    same_scale = bool(
-        column.predicts and view.scale and column.predicts.bounds == view.scale.bounds
+    scores, ratings, conditions, talkers = (
+        view.scores(name),
+        view.ratings,
+        view.conditions,
+        view.talkers,
     )
+    if rows is not None:
+        scores, ratings = scores[rows], ratings.take(rows)
+        conditions, talkers = conditions.take(rows), talkers.take(rows)
+    direction = view.study.score(name).higher_is_better
     found = agreement(
         scores,
         ratings,
         conditions,
+        talkers=talkers,
         level=level,
         mapping=mapping,
-        higher_is_better=column.higher_is_better,
-        same_scale=same_scale,
+        higher_is_better=direction,
+        same_scale=view.is_on_scale(name),
     )
-    # Given no direction, `agreement` takes the one that the data suggest, which proves nothing.
-    return found.model_copy(update={"higher_is_better": column.higher_is_better})
-
-
-def agreement_table(
-    title: str, judged: list[tuple[dict[str, str], Agreement]], notes: Sequence[str]
-) -> ResultTable:
-    rows, reasons = [], dict[str, list[str]]()
-    for key, each in judged:
-        is_clustered = each.clusters != each.n
-        figures = row_of(each) | {
-            "p": each.pearson_p,
-            "p_clustered": each.pearson_p_clustered if is_clustered else None,
-        }
-        chosen = {name: figures[name] for name in (*CORRELATION_COLUMNS, *ERROR_COLUMNS)}
-        rows.append({**key, **chosen, "reading": each.reading, "reason": each.reason})
-        if each.reason:
-            reasons.setdefault(each.reason, []).append(" ".join(key.values()))
-    keys = list(judged[0][0]) if judged else []
-    legend = INTERVALS
-    if any(row["p_clustered"] is not None for row in rows):
-        legend += " They and p clustered allow for items sharing a condition; p does not."
-    if any(each.left_out for _, each in judged):
-        legend += " Left out are the items that lack a score or a rating."
-    explained = [f"{', '.join(names)}: {reason}." for reason, names in reasons.items()]
-    parts = [[*keys, "reading", *CORRELATION_COLUMNS], [*keys, *ERROR_COLUMNS]]
-    return ResultTable(title, rows, parts, [legend, *explained, *notes])
+    return found.without_direction() if direction is None else found

@@ -3,11 +3,11 @@
 import numpy as np
 from pydantic import Field
 
-from earbench.stats.mapping import FITTED_PARAMETERS, Mapping, fit_mapping
+from earbench.stats.mapping import Mapping, writable_mapping
 from earbench.stats.options import Level
 from earbench.stats.points import Points
 from earbench.stats.records import Record
-from earbench.study.analyses.base import Analysis, MappedQuery, heading
+from earbench.study.analyses.base import Analysis, MappedQuery, heading, mapping_words
 from earbench.study.view import View
 from earbench.tables.results import row_of
 from earbench.tables.writers import ResultTable, Row
@@ -52,8 +52,10 @@ def scatter(view: View, query: ScatterQuery) -> Scatter:
     points = Points.of([view.scores(measure)], view.ratings, view.conditions).at(level)
     (x,), ratings = points.scores, points.ratings
     fitted, curve = None, []
-    if not points.obstacle(level) and len(x) > FITTED_PARAMETERS[mapping]:
-        fitted = fit_mapping(x, ratings.mos, mapping)
+    same_scale = view.is_on_scale(measure)
+    if not (points.obstacle(level) or points.obstacle_to_mapping(level, mapping, same_scale)):
+        fitted = writable_mapping(x, ratings.mos, mapping)
+    if fitted:
         along = np.linspace(*fitted.domain, CURVE_POINTS)
         curve = list(zip(along.tolist(), fitted(along).tolist(), strict=True))
 
@@ -81,7 +83,7 @@ def scatter(view: View, query: ScatterQuery) -> Scatter:
         for point, row in zip(shown, points.rows[shown], strict=True)
     ]
     return Scatter(
-        **heading(view),
+        **heading(view, method=f"{mapping_words(mapping)}; ci95 is P.1401's, over the votes"),
         measure=measure,
         level=level,
         n=len(x),

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import Field
 
-from earbench.stats.correlation import pearson
-from earbench.stats.pairs import Ranking, rank_conditions
+from earbench.stats.pairs import Ranking, rank_items
 from earbench.stats.points import Points
 from earbench.study.analyses.base import (
     Analysis,
@@ -14,6 +13,7 @@ from earbench.study.analyses.base import (
     heading,
 )
 from earbench.study.view import View
+from earbench.tables.directions import unknown_direction_note
 from earbench.tables.results import row_of
 from earbench.tables.writers import ResultTable, Row
 
@@ -21,7 +21,7 @@ MAX_WRONG_PAIRS = 200
 
 
 class WrongPairs(Analysis):
-    measures: dict[str, Ranking | None] = Field(description="Null without two rated conditions.")
+    measures: dict[str, Ranking | None] = Field(description="Null if it could not be checked.")
 
     def tables(self) -> list[ResultTable]:
         rows, counts = list(wrong_pair_rows(self.measures)), wrong_counts(self.measures)
@@ -29,21 +29,17 @@ class WrongPairs(Analysis):
 
 
 def wrong_pairs(view: View, query: MeasuresQuery) -> WrongPairs:
-    view = view.without_controls()
+    view, names = view.without_controls(), chosen_measures(view, query.measures)
+    directions = {name: view.study.score(name).higher_is_better for name in names}
 
     def rank(name: str) -> Ranking | None:
         points = Points.of([view.scores(name)], view.ratings, view.conditions)
-        if points.obstacle("item", needed=2):
-            return None
-        (x,), rising = points.scores, view.study.score(name).higher_is_better
-        if rising is None:
-            rising = pearson(x, points.ratings.mos) >= 0
-        return rank_conditions(
-            x, points.ratings, points.conditions, higher_is_better=rising, listed=MAX_WRONG_PAIRS
-        )
+        return rank_items(points, directions[name], MAX_WRONG_PAIRS)
 
-    ranked = {name: rank(name) for name in chosen_measures(view, query.measures)}
-    return WrongPairs(**heading(view), measures=ranked)
+    notes = unknown_direction_note([name for name in directions if directions[name] is None])
+    method = "listeners tell conditions apart when their MOS differ by two standard errors"
+    ranked = {name: rank(name) for name in directions}
+    return WrongPairs(**heading(view, *notes, method=method), measures=ranked)
 
 
 def wrong_pair_rows(
@@ -59,3 +55,8 @@ def wrong_counts(rankings: Mapping[str, Ranking | None]) -> Iterator[str]:
         if ranking:
             pairs = "sampled pairs" if ranking.sampled else "pairs"
             yield f"{name} has {ranking.wrong:,} of {ranking.told_apart:,} {pairs} wrong."
+    if unchecked := [name for name, ranking in rankings.items() if not ranking]:
+        yield (
+            f"The order was not checked for {', '.join(unchecked)}. That needs two scored "
+            "conditions, each with votes, an interval or several items."
+        )

@@ -5,7 +5,7 @@ import { canGet, get } from "../api.js";
 import { SCALES, inCatalogueOrder, measureLabel } from "../catalogue.js";
 import { h } from "../dom.js";
 import { report } from "../embedded.js";
-import { NONE, counted, decimalsFor, fixed, whole } from "../format.js";
+import { NONE, counted, decimalsFor, fixed, span, whole } from "../format.js";
 import { pager, picker } from "../parts/controls.js";
 import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { intervalBar } from "../parts/interval.js";
@@ -17,7 +17,7 @@ const GROUPS_ON_A_PAGE = 100;
 export async function conditions(facets, { selection, by, offset }) {
   const path = [...facets.path, "mos"];
   const pageAt = (offset) => ({ ...selection, by, offset, limit: GROUPS_ON_A_PAGE });
-  const { groups, total, scale } = await get(path, pageAt(offset));
+  const { groups, total, scale, notes, basis } = await get(path, pageAt(offset));
   if (!groups.length) return { body: empty("No item passes the filters.") };
 
   const ratings = scale ? ratingColumns(SCALES[scale], groups) : [];
@@ -26,6 +26,7 @@ export async function conditions(facets, { selection, by, offset }) {
     { heading: by === "condition" ? "Condition" : by, cell: nameOf, sortBy: nameOf },
     numbers("Items", (group) => whole(group.items)),
     ...ratings,
+    scale === "mushra" && groups.some(hasQuartiles) && medianColumn(SCALES[scale]),
     ...inCatalogueOrder([...directions.keys()]).map((name) =>
       measureColumn(name, directions.get(name), groups),
     ),
@@ -56,6 +57,8 @@ export async function conditions(facets, { selection, by, offset }) {
       footnote(
         groups.some((group) => lacksSome(scale ? group : { ...group, left_out: 0 })) &&
           "* Some items have no value, and are left out of this mean.",
+        scale && aboutIntervals(groups, basis),
+        scale && notes.map((note) => note.replaceAll("`", "")),
         !scale &&
           "Import listeners' ratings into this study to see which measure agrees with them.",
         !isOnePage && "Sorting and shading take this page alone.",
@@ -90,6 +93,26 @@ function ratingColumns({ mean, bounds, decimals }, groups) {
       cell: (group) => intervalBar({ value: group.mos, interval: interval(group), domain: bounds }),
     },
   ];
+}
+
+function hasQuartiles({ median }) {
+  return median !== null;
+}
+
+function medianColumn({ decimals }) {
+  const write = (value) => fixed(value, decimals);
+  const cell = (group) => [
+    write(group.median),
+    hasQuartiles(group) && h("span.muted", {}, ` (${span([group.q1, group.q3], write)})`),
+  ];
+  return numbers("Median (quartiles)", cell, { sortBy: (group) => group.median });
+}
+
+function aboutIntervals(groups, { listeners }) {
+  const hasVotes = groups.some((group) => group.source === "votes");
+  const allows = hasVotes ? "other listeners and sentences" : "the scatter of the items";
+  const who = listeners ? `${counted(listeners, "listener")}. ` : "";
+  return `${who}The 95% interval allows for ${allows}.`;
 }
 
 function measureColumn(name, higherIsBetter, groups) {

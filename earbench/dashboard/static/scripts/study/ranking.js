@@ -25,9 +25,10 @@ export function ranking({ facets, query, answer, measure }) {
     }),
     rows.some((row) => row.left_out) && numbers("Left out", (row) => whole(row.left_out)),
   ];
+  const mapped = answer.mapping === "cubic" ? " after the cubic mapping," : "";
   const isCurrent = (row) => row.name === measure;
   return {
-    about: `Pearson's r over ${counted(points, answer.level)}, best first.`,
+    about: `Pearson's r${mapped} over ${counted(points, answer.level)}, best first.`,
     tools: downloadMenu(tableDownloads([...facets.path, "correlations"], query)),
     body: [
       table({ label: "Measures by agreement", columns, rows, isCurrent }),

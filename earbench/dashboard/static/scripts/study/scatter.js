@@ -65,7 +65,7 @@ function about(name, facets) {
 function remarks({ points, n, left_out, level }) {
   const hasBars = points.length <= MOST_POINTS_WITH_BARS && points.some((point) => point.ci95);
   return [
-    hasBars && "Bars are 95% intervals.",
+    hasBars && "Bars are P.1401's 95% intervals, which take votes as independent.",
     !report && (level === "item" ? "A point opens its item." : "A point shows its items."),
     points.length < n && `${whole(points.length)} of ${whole(n)} are drawn; the fit takes all.`,
     left_out > 0 && `${counted(left_out, "item")} left out.`,

@@ -11,24 +11,14 @@ export const READINGS = {
   misleads: { label: "Misleads", tone: "bad" },
 };
 
-/** Each measure's agreement, with its correlations turned so that positive is right. */
 export function judged(correlations) {
-  return Object.entries(correlations.measures).map(([name, agreement]) => {
-    const sign = agreement.higher_is_better === false ? -1 : 1;
-    const turn = (value) => (value === null ? null : sign * value);
-    const row = {
-      ...agreement,
-      name,
-      r: turn(agreement.pearson),
-      interval: agreement.pearson_ci?.map(turn).sort((a, b) => a - b) ?? null,
-      rho: turn(agreement.spearman),
-    };
-    return {
-      ...row,
-      reading: READINGS[agreement.reading],
-      rule: catalogue.readings[agreement.reading],
-    };
-  });
+  return Object.entries(correlations.measures).map(([name, agreement]) => ({
+    ...agreement,
+    name,
+    interval: agreement.r_ci,
+    reading: READINGS[agreement.reading],
+    rule: catalogue.readings[agreement.reading],
+  }));
 }
 
 /** A link that shows the measure in the scatter. `place` keeps the focus on this one of several. */

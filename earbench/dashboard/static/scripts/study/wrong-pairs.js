@@ -6,7 +6,11 @@ import { numbers, table } from "../parts/table.js";
 
 export function wrongPairs({ facets, selection, answer, measure }) {
   const ranking = answer.measures[measure]?.ranking;
-  if (!ranking?.told_apart) {
+  if (!ranking) {
+    const needs = "two scored conditions, each with votes, an interval or several items";
+    return { body: empty(`The order was not checked. That needs ${needs}.`) };
+  }
+  if (!ranking.told_apart) {
     return { body: empty("There are no two conditions here that listeners tell apart.") };
   }
   const { wrong, told_apart, pairs, sampled } = ranking;
