@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+import warnings
 from typing import Annotated, Any
 
 import typer
@@ -66,6 +67,7 @@ def _hide_flag_types(command: Any) -> None:
 
 
 def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     command = typer.main.get_command(app)
     _hide_flag_types(command)
     try:

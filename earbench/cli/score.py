@@ -75,13 +75,13 @@ def _score_folders(
     chart: Path | None,
 ) -> None:
     from earbench.study.exports import as_csv, export_scores
-    from earbench.study.score_many import score_files
+    from earbench.study.score_many import score_sets
 
     pairs = pairs_in_folders(sources)
     conditions = list(dict.fromkeys(str(pair.condition) for pair in pairs))
     if against not in (None, *conditions):
         raise InputError(f"There is no condition {against!r}. There are: {', '.join(conditions)}.")
-    study = score_files(pairs, measures, options, name=Path(sources[0]).resolve().name)
+    [study] = score_sets({Path(sources[0]).resolve().name: pairs}, measures, options)
     # A file for a program has every measure, and a table for people has the leading ones.
     is_brief = measures is None and format not in ("csv", "json")
     summary = study.summary(against=against, headline=is_brief)

@@ -27,6 +27,9 @@ def summary(
     against: Against = None,
     by: Annotated[str | None, typer.Option(help="For each value of this tag.")] = None,
     where: option.Where = None,
+    pair_by: Annotated[
+        str | None, typer.Option(help="The tags that name an item's sentence, with commas.")
+    ] = None,
     chart: Chart = None,
     **_: Any,
 ) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 from earbench.client.batches import BatchCalls
 from earbench.client.connection import path_of
@@ -30,7 +31,7 @@ class StudyValueCalls(BatchCalls, ListeningCalls):
         """Store a study, by default under its own name.
 
         If it was scored from files, they are sent, and the service scores them for itself.
-        Otherwise its scores are stored as imported ones.
+        Otherwise, or if the files have changed since, its scores are stored as imported ones.
         """
         from earbench.study.exports import EXPORTS, as_csv
         from earbench.study.local_audio import local_pairs
@@ -39,8 +40,12 @@ class StudyValueCalls(BatchCalls, ListeningCalls):
         if found := local_pairs(study):
             pairs, options = found
             measures = [column.measure for column in scores.values() if not column.is_imported]
-            self.wait(self.submit(name, pairs, measures=measures, options=options))
+            batch = self.wait(self.submit(name, pairs, measures=measures, options=options))
+            if unscored := batch.total - batch.done:
+                warn(f"The service failed on {unscored:,} items (batch {batch.id}).", stacklevel=2)
             scores = {key: column for key, column in scores.items() if column.is_imported}
+        elif study.pairs.files:
+            warn("Not all of its audio is still in files, so none is sent.", stacklevel=2)
         # The service works out again the ratings that follow from votes.
         rest = replace(study, scores=scores, ratings=study.ratings.take(~study.ratings.from_votes))
         with TemporaryDirectory(prefix="earbench-") as folder:

@@ -2,18 +2,18 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from earbench.errors import InputError
 from earbench.stats.options import Selection
+from earbench.stats.scales import Scale
 from earbench.study.exports import EXPORTS
 from earbench.study.study import Study
 from earbench.study.view import View
 from earbench.tables import Table, TableOptions, read_cells, read_table
-from earbench.tables.columns import DIAGNOSTIC
+from earbench.tables.columns import DIAGNOSTIC, ROLES
 
 # Where a frame remembers the headers of its scores and diagnostics, which it shows without prefix.
 _HEADERS = "earbench_headers"
@@ -23,33 +23,41 @@ def frame_of(study: Study, rows: str) -> pd.DataFrame:
     if rows not in EXPORTS:
         raise InputError(f"A frame's rows are {', '.join(EXPORTS)}; not {rows!r}.")
     export = EXPORTS[rows](study)
-    columns: dict[str, Any] = {}
-    # Scores get their plain names before a tag of the same name can.
-    names = {
-        h: h.partition(":")[2].rstrip("↑↓") for h in export if h.startswith(("score:", DIAGNOSTIC))
-    }
-    taken = set(names.values())
-    for header, cells in export.items():
-        name = names.setdefault(header, f"tag_{header}" if header in taken else header)
-        is_score = header.startswith("score:")
-        columns[name] = (
-            np.array(cells, np.float64) if is_score else [c if c != "" else None for c in cells]
-        )
-    view = View(study, Selection())
+    view, rated = View(study, Selection()), {}
     if rows == "scores" and view.scale:
-        ratings = view.ratings
-        columns |= {"scale": view.scale.value, "mos": ratings.mos, "std": ratings.std}
-        columns |= {"votes": ratings.votes, "ci95": ratings.ci95}
-    frame = pd.DataFrame(columns)
-    frame.attrs[_HEADERS] = {name: header for header, name in names.items() if ":" in header}
+        rated = {"scale": view.scale.value} | {
+            name: getattr(view.ratings, name) for name in ("mos", "std", "votes", "ci95")
+        }
+    # A plain name goes to a role such as `mos`, else a score, else a diagnostic, else a tag.
+    headers: dict[str, str] = {}
+    for header in export:
+        plain = header.partition(":")[2].rstrip("↑↓")
+        if header.startswith(("score:", DIAGNOSTIC)) and plain not in {*ROLES, *rated}:
+            headers.setdefault(plain, header)
+    names = {name: f"tag_{name}" for name in headers} | {h: name for name, h in headers.items()}
+    columns = {
+        names.get(header, header): np.array(cells, np.float64)
+        if header.startswith("score:")
+        else [None if cell == "" else cell for cell in cells]
+        for header, cells in export.items()
+    }
+    frame = pd.DataFrame(columns | rated)
+    frame.attrs[_HEADERS] = headers
     return frame
 
 
-def table_of(source: pd.DataFrame | str | os.PathLike[str], options: TableOptions) -> Table:
+def table_for(
+    study: Study, source: pd.DataFrame | str | os.PathLike[str], options: TableOptions
+) -> Table:
+    """As in an import, ratings that name no scale are on one that the study has, if they fit."""
+    scales = list(map(Scale, study.ratings.scale.names))
     if not isinstance(source, pd.DataFrame):
-        return read_table(Path(source).read_bytes(), Path(source).name, options)
+        file = Path(source)
+        return read_table(file.read_bytes(), file.name, options, preferred_scales=scales)
     known = source.attrs.get(_HEADERS, {})
     frame = source.reset_index([name for name in source.index.names if name is not None])
     headers = [known.get(header, header) for header in frame.columns]
     columns = [column.to_numpy(object, na_value=np.nan) for _, column in frame.items()]
-    return read_cells(headers, columns, "The frame", options, row_names=frame.index)
+    return read_cells(
+        headers, columns, "The frame", options, row_names=frame.index, preferred_scales=scales
+    )

@@ -85,6 +85,8 @@ class LocalAudio:
                 raise InputError(f"A batch is needed, not one {what}. `earbench.score` takes one.")
             if rate is None:
                 raise InputError(f"Each {what} is an array, so sample_rate must be given.")
+            # A generator may fill the same buffer again before this one is scored.
+            samples = samples.copy() if isinstance(recordings, Iterator) else samples
             added.append((self._add(Array(samples, rate)), f"{what} {place}"))
         return added
 
@@ -103,16 +105,17 @@ class LocalAudio:
 
 
 def local_pairs(study: Study) -> tuple[list[LocalPair], Options] | None:
-    """The files that a study was scored from, and how. None if any of its audio was not a file."""
+    """The files that a study was scored from, and how. None unless each still holds that audio."""
     pairs, found, options = study.pairs, [], Options()
-    for row in np.flatnonzero(pairs.has_audio).tolist():
-        reference, degraded = (pairs.files.get(h[row]) for h in (pairs.references, pairs.degraded))
-        if not degraded or (pairs.references[row] and not reference):
+    files = {sha256: Path(file) for sha256, file in pairs.files.items()}
+    for sha256 in filter(None, {*pairs.references.names, *pairs.degraded.names}):
+        if not (sha256 in files and files[sha256].is_file() and sha256_of(files[sha256]) == sha256):
             return None
+    for row in np.flatnonzero(pairs.has_audio).tolist():
         options = Options.model_validate_json(pairs.options[row])
+        audio = files.get(pairs.references[row]), files[pairs.degraded[row]]
         condition = study.conditions[row] or None
-        files = Path(reference) if reference else None, Path(degraded)
-        found.append(LocalPair(study.items[row], *files, condition, options.transcript))
+        found.append(LocalPair(study.items[row], *audio, condition, options.transcript))
     return (found, options.model_copy(update={"transcript": None})) if found else None
 
 

@@ -1,6 +1,11 @@
-"""Which tags name the speech material that the conditions of a listening test share."""
+"""Which items of different conditions are the same sentence, so that a test can pair them.
 
-from collections.abc import Iterator, Mapping
+`find_pairing` serves listening tests, whose ratings show which tags name the sentence.
+`widest_pairing` serves objective scores, which have references and file names to go by.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
@@ -74,3 +79,29 @@ def _crosses(tag: Indices, conditions: Labels) -> bool:
     """Whether it varies within a condition, and its values recur in others."""
     cells = combine(tag, conditions.codes).max(initial=-1) + 1
     return bool(cells > max(len(conditions.names), np.count_nonzero(np.bincount(tag))))
+
+
+def widest_pairing(ways: Iterable[tuple[str, Indices]], groups: Labels) -> tuple[str, Indices]:
+    """Of these named ways to number the sentences, the first that pairs the most items.
+
+    A number that two items of one group share pairs neither.
+    """
+    own = np.arange(len(groups))
+    best, most = ("", own), 0
+    for way, codes in ways:
+        within = combine(groups.codes, codes)
+        sentences = np.where(np.bincount(within)[within] == 1, codes + len(own), own)
+        if (paired := int(np.sum(np.bincount(sentences)[sentences] > 1))) > most:
+            best, most = (way, sentences), paired
+        if most == len(own):
+            break
+    return best
+
+
+def names_less_condition(items: Labels, conditions: Labels) -> Iterator[Labels]:
+    """Without its first mention, then without its last: opus/a.wav, a/opus, a_opus.wav."""
+    words = [re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])") for name in conditions.names]
+    named = zip(items.tolist(), conditions.codes.tolist(), strict=True)
+    pieces = [(words[code].split(name), conditions.names[code]) for name, code in named]
+    yield Labels.of(each[0] + word.join(each[1:]) for each, word in pieces)
+    yield Labels.of(word.join(each[:-1]) + each[-1] for each, word in pieces)

@@ -72,20 +72,10 @@ def score_many(
     return study
 
 
-def score_files(
-    pairs: Sequence[LocalPair],
-    measures: str | Iterable[str] | None,
-    options: Options,
-    name: str = "study",
-) -> Study:
-    """As `score_many`, for files that are already paired. It gives no warnings."""
-    return score_sets({name: pairs}, measures, options)[0]
-
-
 def score_sets(
     sets: Mapping[str, Sequence[LocalPair]], measures: str | Iterable[str] | None, options: Options
 ) -> list[Study]:
-    """A study of each set. A pair that several have is scored once."""
+    """A study of each set of paired files. A pair that several sets have is scored once."""
     audio = LocalAudio()
     items = {name: audio.of_files(pairs, options) for name, pairs in sets.items()}
     return _score(items, audio, measures, None, True)

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -124,9 +125,16 @@ class Study:
         `higher_is_better` and `lower_is_better`.
         """
         from earbench.study.building import with_table
-        from earbench.study.frames import table_of
+        from earbench.study.frames import table_for
 
-        return with_table(self, table_of(table, _parse(TableOptions, options)))
+        read = table_for(self, table, _parse(TableOptions, options))
+        joined = with_table(self, read)
+        notes = list(read.notes)
+        if self.items and len(joined) == len(self) + len(read.items):
+            notes.append(f"No row names an item of the study, such as {self.items[0]!r}.")
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return joined
 
     def to_frame(self, rows: str = "scores") -> "DataFrame":
         """A row an item, and a column a measure or diagnostic.

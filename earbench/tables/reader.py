@@ -106,13 +106,15 @@ def read_cells(
     options: TableOptions | None = None,
     *,
     row_names: Iterable[object] | None = None,
+    preferred_scales: Collection[Scale] = (),
 ) -> Table:
     """Read a table that is in memory, such as a DataFrame. None and NaN are empty cells.
 
     `row_names` name the items if no column does.
     """
     index = None if row_names is None else Labels.of(row_names)
-    return _interpret(grid_of(headers, columns, name), options or TableOptions(), (), index)
+    grid = grid_of(headers, columns, name)
+    return _interpret(grid, options or TableOptions(), preferred_scales, index)
 
 
 def _interpret(

@@ -54,3 +54,25 @@ def test_votes_join_on_names_and_are_never_doubled():
 def test_a_wrong_cell_is_named():
     with pytest.raises(InputError, match=r"row 1.*7 is outside"):
         Study.from_frame(pd.DataFrame({"item": ["a", "b"], "mos": [3, 7]}), scale="acr")
+
+
+def test_a_score_named_like_a_role_keeps_a_column_of_its_own():
+    frame = systems(a=0).assign(**{"score:mos": 9.0, "score:condition": 7.0})
+    shown = Study.from_frame(frame).to_frame()
+    assert (shown["score:mos"][0], shown.mos[0], shown.condition[0]) == (9, frame.mos[0], "a")
+    pd.testing.assert_frame_equal(Study.from_frame(shown).to_frame(), shown)
+
+
+def test_a_join_warns_of_what_an_import_notes():
+    frame = systems(a=0)
+    study = Study.from_frame(frame.drop(columns="mos"))
+    with pytest.warns(UserWarning, match="No row names an item of the study, such as 'a/s0'"):
+        study.join(frame[["mos"]])
+    with pytest.warns(UserWarning, match="score may be listeners' or a measure's"):
+        study.join(frame[["item"]].assign(score=frame.mos))
+
+
+def test_a_join_knows_the_scale_of_the_study_as_an_import_does():
+    study = Study.from_frame(pd.DataFrame({"item": ["a", "b"], "mos": [80, None]}))
+    with pytest.raises(InputError, match="the study is on the MUSHRA scale"):
+        study.join(pd.DataFrame({"item": ["b"], "mos": [4]}))

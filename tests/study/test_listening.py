@@ -78,6 +78,7 @@ def test_two_laboratories_do_not_reverse_a_verdict(given):
     assert "a gap in MOS may be the panels'" in str(study.mos())
 
 
+@pytest.mark.filterwarnings("ignore:No row names")
 def test_an_item_with_only_a_mos_costs_no_condition_its_votes():
     whole = Study.from_frame(votes_of({"ref": 3, "a": 3, "b": 2.5}))
     mixed = whole.join(pd.DataFrame({"item": ["b/9"], "condition": ["b"], "mos": [2.5]}))

@@ -110,6 +110,24 @@ def test_a_saved_study_comes_back_and_gets_the_same_verdict(study, folders, clie
     assert stored.model_dump(exclude=times) == local.model_dump(exclude=times)
 
 
+def test_files_that_changed_after_scoring_are_not_saved_as_the_study(folders, client, tmp_path):
+    shutil.copytree(folders / "30", tmp_path / "out")
+    before = earbench.score_many(folders / "speech", tmp_path / "out", measures="lsd")
+    shutil.copytree(folders / "0", tmp_path / "out", dirs_exist_ok=True)
+    with pytest.warns(UserWarning, match="none is sent"):
+        client.save_study(before)
+    assert client.load_study("study").to_frame().lsd.tolist() == before.to_frame().lsd.tolist()
+
+
+def test_a_generator_may_reuse_its_buffer(speech):
+    def scaled(buffer):
+        for gain in (0.5, 0.25):
+            yield np.multiply(speech[:24000], gain, out=buffer)
+
+    study = earbench.score_many([speech[:24000]] * 2, scaled(np.empty(24000)), 16000, "lsd")
+    assert study.to_frame().gain_db.tolist() == pytest.approx([-6, -12], abs=0.1)
+
+
 def test_score_on_folders_prints_the_summary_and_fails_on_an_unreadable_file(
     study, folders, cli, tmp_path
 ):

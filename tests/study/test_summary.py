@@ -1,7 +1,9 @@
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
@@ -116,3 +118,25 @@ def test_a_mistake_is_named():
         study.summary(against="c")
     with pytest.raises(InputError, match=r"no option 'versus'.*against"):
         study.summary(versus="a")
+
+
+def test_pair_by_names_the_tags_that_pair():
+    frame = systems(a=0, b=0.2).assign(text=[*range(12), *reversed(range(12))])
+    study, values = Study.from_frame(frame), frame.quality.to_numpy()
+    found = rows_of(study.summary(against="a", pair_by="text"))["b"]
+    assert found.p == pytest.approx(stats.ttest_rel(values[:11:-1], values[:12]).pvalue)
+    assert rows_of(study.summary(against="a", pair_by="none"))["b"].p is None
+
+
+def test_small_scores_keep_their_digits():
+    frame = pd.DataFrame({"item": list("abc"), "score:mse": [2e-6, 3e-6, 4e-6]})
+    assert "0.0000030 ± 0.0000025" in str(Study.from_frame(frame).summary())
+
+
+def test_means_of_unlike_sets_of_items_say_so():
+    frame = systems(a=0, b=0.2)
+    study = Study.from_frame(frame)
+    assert len(study.summary().notes) == 1
+    assert "different numbers of items" in str(Study.from_frame(frame[1:]).summary())
+    stale = replace(study, pairs=replace(study.pairs, left_behind=np.arange(24) < 2))
+    assert "2 items that are left over" in str(stale.summary())

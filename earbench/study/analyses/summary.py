@@ -1,6 +1,7 @@
 """The table for a paper: each condition's mean of each measure, and tests against one of them."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -14,8 +15,8 @@ from earbench.stats.labels import Floats, Indices, Labels, combine
 from earbench.stats.paired import ENOUGH_UNITS, Design
 from earbench.stats.records import Interval, Record
 from earbench.study.analyses.base import MeasuresQuery, chosen_measures
+from earbench.study.pairing import names_less_condition, widest_pairing
 from earbench.study.scores import measure_in
-from earbench.study.sentences import same_sentences
 from earbench.study.view import View
 from earbench.tables.results import Tabular, row_of
 from earbench.tables.writers import ResultTable, Row, Written
@@ -80,7 +81,7 @@ class Summary(Tabular):
 
     def tables(self) -> list[ResultTable]:
         lines: dict[tuple[str | None, str | None], Row] = {}
-        decimals = {name: self._decimals(name) for name in self.measures}
+        decimals = {name: self._decimals(name) for name in {row.measure for row in self.rows}}
         for row in self.rows:
             line = lines.setdefault((row.group, row.condition), self._names(row))
             line["items"] = row.n + row.left_out
@@ -108,12 +109,13 @@ class Summary(Tabular):
         return group | {"condition": row.condition or "(none)"}
 
     def _decimals(self, measure: str) -> int:
-        """Enough to give the usual interval two digits."""
-        widths = [
-            r.mean_ci[1] - r.mean_ci[0] for r in self.rows if r.measure == measure and r.mean_ci
-        ]
-        half = float(np.median(widths or [0])) / 2
-        return min(max(1 - math.floor(math.log10(half)), 0), 4) if half > 1e-9 else 3
+        """Enough to give the usual interval two digits, but the largest mean five at most."""
+        rows = [row for row in self.rows if row.measure == measure]
+        halves = [(row.mean_ci[1] - row.mean_ci[0]) / 2 for row in rows if row.mean_ci]
+        largest = max(abs(row.mean or 0) for row in rows) or 1
+        half = float(np.median(halves or [0]))
+        step = max(half, largest / 1000) if half > largest * 1e-9 else largest / 100
+        return max(1 - math.floor(math.log10(max(step, 1e-12))), 0)
 
 
 def summary(view: View, query: SummaryQuery) -> Summary:
@@ -151,7 +153,7 @@ class _Cells:
             if query.against not in conditions.names:
                 known = ", ".join(filter(None, conditions.names[:30])) or "none"
                 raise InputError(f"There is no condition {query.against!r}. There are: {known}.")
-            sentences, self.paired_by = same_sentences(view, self.labels)
+            self.paired_by, sentences = widest_pairing(_ways_to_pair(view), self.labels)
             keys, is_base = combine(self.groups.codes, sentences), conditions.equals(query.against)
             base_of_key = np.full(len(keys), -1)
             base_of_key[keys[is_base]] = np.flatnonzero(is_base)
@@ -184,18 +186,27 @@ class _Cells:
             )
 
 
+def _ways_to_pair(view: View) -> Iterator[tuple[str, Indices]]:
+    if view.selection.pair_by:
+        yield " and ".join(view.pairing.tags), view.pairing.sentences
+        return
+    yield "their references", view.study.pairs.references.take(view.rows).or_own_row()
+    for tag in filter(view.study.tags.__contains__, ("utterance", "sentence")):
+        yield f"the tag {tag}", (sentences := view.labels(tag).or_own_row())
+        yield f"talker and {tag}", combine(view.study.talkers.codes[view.rows], sentences)
+    for names in names_less_condition(view.labels("item"), view.conditions):
+        yield "their names", names.or_own_row()
+
+
 def _measures(view: View, query: SummaryQuery) -> list[str]:
     """A measure that has several versions here stands for them all. Opinion scores come first."""
     scores = view.study.scores
-    if asked := [
-        part.strip() for name in query.measures for part in name.split(",") if part.strip()
-    ]:
-        versions = ([n for n in scores if measure_in(n) == measure_in(name)] for name in asked)
-        named = [
-            [name] if name in scores else found or [name]
-            for name, found in zip(asked, versions, strict=True)
-        ]
-        return chosen_measures(view, [name for names in named for name in names])
+    named = []
+    for name in filter(None, map(str.strip, ",".join(query.measures).split(","))):
+        versions = [each for each in scores if measure_in(each) == measure_in(name)]
+        named += versions if versions and name not in scores else [name]
+    if named:
+        return chosen_measures(view, named)
     known = sorted(catalogue().values(), key=lambda measure: not measure.mos_scale)
     rank = {measure.name: place for place, measure in enumerate(known)}
     names = sorted(
@@ -225,17 +236,20 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
         return
     if any(row.best for row in rows):
         yield "The best mean of each measure is marked, whether or not its lead is significant."
+        sizes = combine(cells.groups.codes[cells.first], cells.labels.count())
+        if sizes.max() >= len(cells.groups.names):
+            yield "The conditions have different numbers of items, which can decide the best mean."
     if len(cells.design.group_of_unit) < len(view.rows):
         yield f"A talker's items count as one unit where there are {ENOUGH_UNITS} talkers or more."
     elif any(view.study.talkers.take(view.rows).names):
         yield "Each item counts as a unit, so the intervals hold for these talkers only."
-    missing: dict[str, int] = {}
+    missing: Counter[str] = Counter()
     for row in rows:
-        if row.left_out:
-            missing[row.measure] = missing.get(row.measure, 0) + row.left_out
-    if missing:
-        counts = ", ".join(f"{count:,} of {name}" for name, count in missing.items())
+        missing[row.measure] += row.left_out
+    if counts := ", ".join(f"{count:,} of {name}" for name, count in missing.items() if count):
         yield f"† Items with no score are left out, which can flatter a mean: {counts}."
+    if stale := np.count_nonzero(view.study.pairs.left_behind[view.rows]):
+        yield f"The means include {stale:,} items that are left over from an earlier submission."
     warnings = view.study.pairs.warnings.take(view.rows)
     if warned := np.count_nonzero(~warnings.isin(["", "[]"])):
         yield f"{warned:,} of {len(view.rows):,} items have warnings, which an export lists."
