@@ -75,21 +75,28 @@ def events_of(pair: Pair, heard: Listening) -> list[Event]:
 
 
 def _added(scene: Scene, rate: int, judged: Mask) -> Iterator[Event]:
-    own = _MARGIN * (widened(scene.filtered, _NEAR_FRAMES) + scene.noise)
-    foreign = np.maximum(scene.heard - own, 0)
-    loudness = scene.ear.loudness(foreign, own + scene.masker)
-    amounts = scene.share(loudness)
-    peaks = loudness * _prominent(foreign, foreign)
-    held = scene.share(widened(narrowed(peaks, _TONE_FRAMES), _TONE_FRAMES))
-
+    power, amounts, held = _foreign(scene)
     usual, least = _tolerance(scene, amounts)
     for frames, size in _runs_of(np.maximum(amounts - usual, held) / least * judged):
-        start_s, end_s = _extent(foreign[frames].sum(axis=1), frames, rate)
+        start_s, end_s = _extent(power[frames], frames, rate)
         if held[frames].sum() > amounts[frames].sum() / 3:
             yield _event("tone", start_s, end_s, size)
         else:
             brief = end_s - start_s < _LONGEST_CLICK_S
             yield _event("click" if brief else "burst", start_s, end_s, size)
+
+
+def _foreign(scene: Scene) -> tuple[Floats, Floats, Floats]:
+    """For each frame: the power that is added, its loudness, and the loudness of held tones."""
+    own = _MARGIN * (widened(scene.filtered, _NEAR_FRAMES) + scene.noise)
+    foreign = np.maximum(scene.heard - own, 0)
+    own += scene.masker
+    loudness = scene.ear.loudness(foreign, own)
+    del own
+    amounts = scene.share(loudness)
+    loudness *= _prominent(foreign, foreign)
+    held = scene.share(widened(narrowed(loudness, _TONE_FRAMES), _TONE_FRAMES))
+    return foreign.sum(axis=1), amounts, held
 
 
 def _tolerance(scene: Scene, amounts: Floats) -> tuple[float, Floats]:

@@ -64,7 +64,10 @@ class Ear:
     def loudness(self, power: Floats, masker: Floats | float = 0.0) -> Floats:
         """What `power` adds to each band's loudness, over the threshold and a masker."""
         floor = self.threshold + masker
-        added: Floats = (power + floor) ** _LOUDNESS_EXPONENT - floor**_LOUDNESS_EXPONENT
+        added: Floats = power + floor
+        added **= _LOUDNESS_EXPONENT
+        floor **= _LOUDNESS_EXPONENT
+        added -= floor
         return added
 
     def masked_by(self, power: Floats) -> Floats:
