@@ -1,8 +1,9 @@
 """Every cache of the service, under one rule: a key names all that decides its value.
 
 That is a study's revision or a file's hash, the request, and, for what outlives a process, the
-code. So nothing is ever invalidated, and any entry can be dropped. docs/architecture.md lists
-these, the three in the database, and what each one saves.
+code. So nothing is ever invalidated, and any entry can be dropped. Read a revision before the data:
+a write in between then only spoils the entry of a revision that is gone for good.
+docs/architecture.md lists these caches and those in the database.
 """
 
 import hashlib
@@ -17,6 +18,7 @@ from cachetools import LRUCache, cached
 import earbench
 from earbench.execution.excerpts import AlignedPair
 from earbench.scoring.catalogue import catalogue
+from earbench.scoring.records import Options
 from earbench.study.study import Study
 
 T = TypeVar("T")
@@ -36,8 +38,11 @@ aligned_pair: Memo[AlignedPair] = _memo(LRUCache(4))
 
 @cache
 def code_digest() -> str:
-    """Changes with earbench's source, and with what other distributions declare of measures."""
-    declared = [(m.name, m.higher_is_better, m.gate_margins) for m in catalogue().values()]
+    """Changes with earbench's source, and with the measures that are declared and installed."""
+    declared = [
+        (m.name, m.identity(Options()), m.available, m.higher_is_better, m.gate_margins)
+        for m in catalogue().values()
+    ]
     digest = hashlib.sha256(repr(declared).encode())
     for file in sorted(Path(earbench.__file__).parent.rglob("*.py")):
         digest.update(file.read_bytes())

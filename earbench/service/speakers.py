@@ -26,7 +26,7 @@ from earbench.scoring.records import Side
 from earbench.scratch import scratch_folder
 from earbench.service import caches
 from earbench.service.context import Service
-from earbench.service.studies import matching_names
+from earbench.service.studies import matching_names, revisions_of
 
 MOST_HOURS = 50
 # A child is borrowed for this much audio at a time, so that other requests get their turn.
@@ -50,10 +50,14 @@ Heard = list[tuple[SpokenItem, Voice | None]]
 
 def identify_talkers(service: Service, name: str, query: IdentificationQuery) -> bytes:
     """The `Identification` as JSON."""
-    chosen = matching_names(service, name, query.where)
+    key = identify_talkers, revisions_of(service, [name]), query.model_dump_json()
+    return caches.answer(key, lambda: _identify(service, name, query).model_dump_json().encode())
+
+
+def _spoken_items(service: Service, name: str, chosen: set[str]) -> list[SpokenItem]:
     with service.database.reading() as session:
         study = find_study(session, name)
-        spoken = [
+        return [
             SpokenItem(
                 talker=item.tags["talker"],
                 condition=item.condition or "",
@@ -66,19 +70,12 @@ def identify_talkers(service: Service, name: str, query: IdentificationQuery) ->
             if item.name in chosen and item.tags.get("talker") and item.diagnostics
             if (pair := pair_of(item)) and pair.reference
         ]
-    return caches.answer(
-        (identify_talkers, study.revision, query.model_dump_json()),
-        lambda: (
-            _identify(service, name, spoken, len(chosen) - len(spoken), query)
-            .model_dump_json()
-            .encode()
-        ),
-    )
 
 
-def _identify(
-    service: Service, study: str, items: list[SpokenItem], others: int, query: IdentificationQuery
-) -> Identification:
+def _identify(service: Service, study: str, query: IdentificationQuery) -> Identification:
+    chosen = matching_names(service, study, query.where)
+    items = _spoken_items(service, study, chosen)
+    others = len(chosen) - len(items)
     if sum(item.seconds for item in items) > MOST_HOURS * 3600:
         raise LimitError(f"Identification takes {MOST_HOURS} hours of items; choose with `where`.")
     talkers, enrolling = _split(items, query.enrol_seconds)

@@ -51,9 +51,13 @@ def answer_from(
     parts: Parts = NO_PARTS,
 ) -> bytes:
     """As `apply_to`, but once for each `request` and revision of the studies."""
+    key = request, revisions_of(service, names)
+    return caches.answer(key, lambda: apply_to(service, names, function, parts))
+
+
+def revisions_of(service: Service, names: Sequence[str]) -> tuple[str, ...]:
     with service.database.reading() as session:
-        revisions = tuple(find_study(session, name).revision for name in names)
-    return caches.answer((request, revisions), lambda: apply_to(service, names, function, parts))
+        return tuple(find_study(session, name).revision for name in names)
 
 
 def matching_names(service: Service, name: str, where: Sequence[str]) -> set[str]:
