@@ -5,7 +5,7 @@ from uuid import uuid4
 import sqlalchemy as sa
 from alembic import op
 
-from earbench.db.superseded import superseded_suffix
+from earbench.scoring.superseded import superseded_suffix
 
 revision = "0007"
 down_revision = "0006"

@@ -8,7 +8,7 @@ import typer
 
 from earbench.cli.gate import Junit, Markdown, finish, read_policy
 from earbench.cli.options import AsJson, takes_scoring_options
-from earbench.cli.submit import pairs_in_manifest
+from earbench.cli.sources import match_aloud, pairs_in_manifest
 from earbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -82,14 +82,7 @@ def gate(
 def _in_folder(references: list[Path], folder: Path) -> list["LocalPair"]:
     from dataclasses import replace
 
-    from earbench.tables.pairs import match_folders
-
-    pairs = match_folders(
-        references[0] if references else None,
-        {_CONDITION: folder},
-        warn=lambda text: typer.echo(f"warning: {text}", err=True),
-        explain=lambda rule: typer.echo(rule, err=True),
-    )
+    pairs = match_aloud(references[0] if references else None, {_CONDITION: folder})
     return [replace(p, item=p.item.removeprefix(f"{_CONDITION}/"), condition=None) for p in pairs]
 
 

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from earbench.cli.recordings import Channel, RawByteOrder, RawEncoding, RawRate, read_with_warnings
-from earbench.cli.submit import DryRun, pairs_in_manifest, submit_with_progress
+from earbench.cli.sources import pairs_in_manifest
+from earbench.cli.submit import DryRun, submit_with_progress
 from earbench.errors import InputError
 
 commands = typer.Typer()

@@ -15,6 +15,7 @@ from earbench.cli import (
     conditions,
     demo,
     gate,
+    measures,
     predictors,
     ratings,
     recognition,
@@ -32,7 +33,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_comp
 
 # In the order of the help.
 for module in (
-    *(score, builds, submit, summary, gate, report, studies),
+    *(score, measures, builds, submit, summary, gate, report, studies),
     *(ratings, analyses, predictors),
     *(recognition, recognition_studies, conditions),
     *(serve, demo, admin),

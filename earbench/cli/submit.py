@@ -10,8 +10,10 @@ import typer
 
 from earbench.cli import EXIT_COULD_NOT_RUN, START
 from earbench.cli.ci_variables import branch_in_ci, commit_in_ci
+from earbench.cli.measures import note_missing_measures
 from earbench.cli.options import AsJson, MeasureNames, takes_scoring_options
 from earbench.cli.ratings import describe_import
+from earbench.cli.sources import is_folder, pairs_in_folders, pairs_in_manifest
 from earbench.errors import InputError
 from earbench.progress import progress
 
@@ -133,19 +135,6 @@ def retry(batch_id: str, as_json: AsJson = False) -> None:
         _finish(client, client.retry(batch_id), wait=True, as_json=as_json)
 
 
-def pairs_in_manifest(
-    manifest: Path, *, scale: str | None = None, columns: Sequence[str] = ()
-) -> list["LocalPair"]:
-    from earbench.stats.scales import Scale
-    from earbench.tables import TableOptions, read_manifest
-
-    try:
-        options = TableOptions(Scale(scale) if scale else None, columns)
-    except ValueError:
-        raise InputError(f"There is no scale {scale!r}. There are {', '.join(Scale)}.") from None
-    return read_manifest(manifest, options)
-
-
 def submit_with_progress(
     client: "Client", study: str, pairs: Sequence["LocalPair"], **submission: Any
 ) -> None:
@@ -215,46 +204,3 @@ def _tagged(pairs: Sequence["LocalPair"], clause: str) -> list["LocalPair"]:
         replace(pair, tags={**pair.tags, name: value}) if is_tagged else pair
         for pair, is_tagged in zip(pairs, applies, strict=True)
     ]
-
-
-def note_missing_measures(measures: str | None) -> None:
-    """Say what a named panel lacks on this machine, since it leaves that out."""
-    from earbench.scoring.catalogue import missing_from_panels
-
-    for how_to_get, names in missing_from_panels(measures).items():
-        typer.echo(f"Left out: {', '.join(names)}. {how_to_get}", err=True)
-
-
-def is_folder(source: str) -> bool:
-    """Whether an argument is a folder or an scp list, as PATH or NAME=PATH."""
-    from earbench.audio.folders import is_list
-
-    path = Path(_named(source)[1])
-    return path.is_dir() or is_list(path)
-
-
-def _named(source: str) -> tuple[str | None, str]:
-    name, _, path = source.partition("=")
-    return (name, path) if path and not Path(source).exists() else (None, source)
-
-
-def pairs_in_folders(sources: Sequence[str]) -> list["LocalPair"]:
-    """The first holds the references, unless it is alone or is named as a condition."""
-    from earbench.tables.pairs import condition_of, match_folders
-
-    has_references = len(sources) > 1 and _named(sources[0])[0] is None
-    if not has_references:
-        typer.echo("There are no references, so each recording is scored by itself.", err=True)
-    conditions: dict[str, Path] = {}
-    for source in sources[1:] if has_references else sources:
-        name, folder = _named(source)
-        name = name or condition_of(Path(folder))
-        if name in conditions:
-            raise InputError(f"Two folders are named {name!r}. Name them as NAME=PATH.")
-        conditions[name] = Path(folder)
-    return match_folders(
-        Path(sources[0]) if has_references else None,
-        conditions,
-        warn=lambda text: typer.echo(f"warning: {text}", err=True),
-        explain=lambda rule: typer.echo(rule, err=True),
-    )

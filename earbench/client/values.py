@@ -52,5 +52,5 @@ class StudyValueCalls(BatchCalls, ListeningCalls):
             for rows in ("scores", "ratings", "votes"):
                 if (export := EXPORTS[rows](rest))["item"]:
                     table = Path(folder, f"{rows}.csv")
-                    table.write_text("".join(as_csv(export)), encoding="utf-8", newline="")
+                    table.write_bytes(as_csv(export))
                     self.import_table(name, table)

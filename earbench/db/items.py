@@ -8,28 +8,15 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import (
-    ColumnElement,
-    Row,
-    Select,
-    Text,
-    cast,
-    delete,
-    false,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Row, Text, cast, delete, false, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from earbench.db.database import any_contains, in_lists, upsert
-from earbench.db.models.batches import Task
+from earbench.db.models.batches import Task, TaskState
 from earbench.db.models.studies import Item, ItemScore, StudyRow
 from earbench.db.score_columns import drop_packed
 from earbench.errors import NotFoundError
-from earbench.execution.pairs import PairInput, PairScores, is_reusable
-from earbench.scoring.catalogue import catalogue
+from earbench.execution.pairs import PairInput, PairScores, is_reusable, measures_changed
 from earbench.scoring.records import Failure, Options, Score
 from earbench.study.scores import PREDICTOR_PREFIX, score_name
 
@@ -148,7 +135,8 @@ def search_items(
     *,
     text: str | None = None,
     condition: str | None = None,
-    only_ids: Select[int] | None = None,
+    batch_id: str | None = None,
+    state: TaskState | None = None,
     only_names: Collection[str] | None = None,
     offset: int,
     limit: int,
@@ -160,8 +148,9 @@ def search_items(
         filters.append(any_contains(columns, text))
     if condition is not None:
         filters.append(Item.condition == condition)
-    if only_ids is not None:
-        filters.append(Item.id.in_(only_ids))
+    if batch_id is not None:
+        tasks = select(Task.item_id).filter_by(batch_id=batch_id)
+        filters.append(Item.id.in_(tasks.filter_by(state=state) if state else tasks))
     ids = select(Item.id).where(*filters).order_by(Item.id)
     if only_names is not None:
         # There may be more of them than a statement can bind.
@@ -203,16 +192,6 @@ def _is_computed_in(session: Session, study: StudyRow, measure: str) -> bool:
         study_id=study.id, measure=measure, origin="computed"
     )
     return session.scalar(computed.limit(1)) is not None
-
-
-def measures_changed(old: PairInput, new: PairInput) -> tuple[str, ...] | None:
-    """The measures whose scores do not carry over. None stands for all, and the diagnostics."""
-    if old.cache_id != new.cache_id:
-        return None
-    # Evidence adds to a score's details, and leaves its value.
-    before = old.options.model_copy(update={"evidence": new.options.evidence})
-    measures = catalogue().items()
-    return tuple(name for name, m in measures if m.digest(before) != m.digest(new.options))
 
 
 def outdated_scores(item_ids: Sequence[int], measures: Sequence[str] | None) -> ColumnElement[bool]:

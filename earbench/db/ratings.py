@@ -12,10 +12,10 @@ from earbench.db.bulk import fetch_columns, insert_columns, nullable
 from earbench.db.database import in_lists
 from earbench.db.models.ratings import Rating
 from earbench.db.models.studies import StudyRow
-from earbench.errors import ConflictError, InputError, NotFoundError
+from earbench.errors import ConflictError, NotFoundError
 from earbench.stats.labels import Labels
 from earbench.stats.ratings import Ratings
-from earbench.stats.scales import Scale, infer_scale
+from earbench.stats.scales import Scale, scale_of_mos
 from earbench.stats.votes import RatingRows
 
 
@@ -45,19 +45,10 @@ def set_rating(
     ci95: float | None = None,
 ) -> None:
     """Give or correct one item's MOS. With no scale, it is on the study's own."""
-    if scale is None:
-        # A few rows stand for the study, since this runs for every posted pair.
-        of_study = select(Rating.scale).where(Rating.study_id == study.id)
-        known = session.scalars(of_study.where(Rating.item_id == item_id)).all()
-        known = known or session.scalars(of_study.limit(len(Scale))).all()
-        own = [each for each in Scale if each.is_overall and each in known]
-        if own and not any(each.holds(mos) for each in own):
-            raise InputError(
-                f"A MOS of {mos:g} is outside {own[0].describe()}. If it is on another, state it."
-            )
-        scale = infer_scale(mos, mos, own)
-    if not scale.holds(mos):
-        raise InputError(f"A MOS of {mos:g} is outside {scale.describe()}.")
+    # A few rows stand for the study, since this runs for every posted pair.
+    of_study = select(Rating.scale).where(Rating.study_id == study.id)
+    known = session.scalars(of_study.where(Rating.item_id == item_id)).all()
+    scale = scale_of_mos(mos, scale, known or session.scalars(of_study.limit(len(Scale))).all())
     key = {"study_id": study.id, "item_id": item_id, "scale": scale.value, "panel": panel or ""}
     _refuse_if_from_votes(session.get(Rating, key))
     session.merge(Rating(**key, mos=mos, std=std, votes=votes, ci95=ci95, from_votes=False))

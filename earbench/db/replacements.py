@@ -9,11 +9,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from earbench.db.database import in_lists
-from earbench.db.items import measures_changed, outdated_scores, pair_of
+from earbench.db.items import outdated_scores, pair_of
 from earbench.db.models.ratings import Rating
 from earbench.db.models.studies import Item, ItemScore, StudyRow
 from earbench.db.score_columns import read_scores
-from earbench.execution.pairs import PairInput
+from earbench.execution.pairs import PairInput, measures_changed
 from earbench.stats.labels import Floats, Indices, combine
 from earbench.stats.votes import RatingRows
 

@@ -12,7 +12,7 @@ from earbench.documents.signals import LONGEST_EXCERPT_S
 from earbench.scoring.events import Event
 from earbench.scoring.measure import MeasureDescription
 from earbench.scoring.records import Diagnostics, Failure, Options, Report, Score, events_of
-from earbench.stats.scales import Scale, infer_scale
+from earbench.stats.scales import Scale, scale_of_mos
 
 
 class Placement(Submission):
@@ -34,9 +34,7 @@ class Placement(Submission):
                 if getattr(self, name) is not None:
                     raise ValueError(f"`{name}` is kept in a study, so name one with `study`")
         if self.mos is not None:
-            scale = self.scale or infer_scale(self.mos, self.mos)
-            if not scale.holds(self.mos):
-                raise ValueError(f"a MOS of {self.mos:g} is outside {scale.describe()}")
+            scale_of_mos(self.mos, self.scale)
         return self
 
 

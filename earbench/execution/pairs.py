@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from earbench.audio.decode import AudioInfo, Limits, Recording, probe
 from earbench.execution.memory import MemoryNeededError, allowed_bytes, memory_for
 from earbench.scoring.api import load_audio
+from earbench.scoring.catalogue import catalogue
 from earbench.scoring.records import (
     ENVIRONMENT_FAILURES,
     Diagnostics,
@@ -115,6 +116,16 @@ class Known:
     @property
     def missing(self) -> list[str]:
         return [name for name in self.wanted if name not in self.cached.scores]
+
+
+def measures_changed(old: PairInput, new: PairInput) -> tuple[str, ...] | None:
+    """The measures whose scores do not carry over. None stands for all, and the diagnostics."""
+    if old.cache_id != new.cache_id:
+        return None
+    # Evidence adds to a score's details, and leaves its value.
+    before = old.options.model_copy(update={"evidence": new.options.evidence})
+    measures = catalogue().items()
+    return tuple(name for name, m in measures if m.digest(before) != m.digest(new.options))
 
 
 def is_reusable(score: Score) -> bool:

@@ -62,8 +62,7 @@ def _count(where: Sequence[str], study: Study) -> bytes:
 
 
 def _export(rows: str, format: str, study: Study) -> bytes:
-    write = as_csv if format == "csv" else as_json
-    return b"".join(piece.encode() for piece in write(EXPORTS[rows](study)))
+    return (as_csv if format == "csv" else as_json)(EXPORTS[rows](study))
 
 
 def _calibrate(request: PredictorRequest, study: Study) -> Calibration:

@@ -66,3 +66,12 @@ def infer_scale(lowest: float, highest: float, preferred: Collection[Scale] = ()
         f"a rating of {found} fits no scale: ACR, DCR and P.835 run from 1 to 5, "
         "CCR from -3 to 3 and MUSHRA from 0 to 100"
     )
+
+
+def scale_of_mos(mos: float, stated: Scale | None, in_use: Collection[str] = ()) -> Scale:
+    """The stated scale, else one of a study's own, else an inferred one. It must hold the MOS."""
+    own = [stated] if stated else [each for each in Scale if each.is_overall and each in in_use]
+    if own and not any(each.holds(mos) for each in own):
+        advice = "" if stated else " If it is on another, state it."
+        raise InputError(f"A MOS of {mos:g} is outside {own[0].describe()}.{advice}")
+    return stated or infer_scale(mos, mos, own)

@@ -1,12 +1,12 @@
 """A study's stored rows, under the headers that the reader takes back."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import islice
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from earbench.scoring.events import Event
 from earbench.scoring.records import Diagnostics
@@ -16,7 +16,7 @@ from earbench.study.pairs import Pairs
 from earbench.study.study import Study
 from earbench.tables.columns import DIAGNOSTIC, ROLES
 from earbench.tables.directions import ARROW_OF
-from earbench.tables.writers import ROWS_PER_PIECE, csv_pieces
+from earbench.tables.writers import csv_text
 
 Export = dict[str, Sequence[Any]]
 
@@ -92,20 +92,14 @@ EXPORTS = {
 }
 
 
-def as_csv(export: Export) -> Iterator[str]:
-    return csv_pieces(list(export), zip(*export.values(), strict=True))
+def as_csv(export: Export) -> bytes:
+    return csv_text(list(export), zip(*export.values(), strict=True)).encode()
 
 
-def as_json(export: Export) -> Iterator[str]:
+def as_json(export: Export) -> bytes:
     """An array with an object for each row, in which an empty name is null."""
     columns = ([None if cell == "" else cell for cell in column] for column in export.values())
-    rows = (dict(zip(export, row, strict=True)) for row in zip(*columns, strict=True))
-    yield "["
-    separator = ""
-    while piece := list(islice(rows, ROWS_PER_PIECE)):
-        yield separator + json.dumps(piece)[1:-1]
-        separator = ", "
-    yield "]\n"
+    return to_json(dict(zip(export, row, strict=True)) for row in zip(*columns, strict=True))
 
 
 def _diagnostics(pairs: Pairs) -> Export:

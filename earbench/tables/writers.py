@@ -6,12 +6,11 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple
 
 from earbench.tables.quoting import quote_cell
 
-ROWS_PER_PIECE = 5_000
 MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]|~$!#]|(?<![^\W_])_|_(?![^\W_])")
 # Where forges would see a mention, a reference or a link. A word joiner goes after it.
 MARKDOWN_LINK = re.compile(r"[@#!]|:(?=//)|www(?=\.)", re.IGNORECASE)
@@ -61,15 +60,11 @@ class ResultTable:
     notes: Sequence[str] = field(default_factory=list)
 
 
-def csv_pieces(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+def csv_text(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     """Text is quoted so that a spreadsheet runs no formula, and an import gives it back."""
-    remaining = iter(rows)
-    piece: Sequence[Sequence[object]] = [headers]
-    while piece:
-        text = io.StringIO()
-        csv.writer(text).writerows([_as_text_cell(cell) for cell in row] for row in piece)
-        yield text.getvalue()
-        piece = list(islice(remaining, ROWS_PER_PIECE))
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_text_cell, row) for row in chain([headers], rows))
+    return text.getvalue()
 
 
 def flat_rows(table: ResultTable) -> list[dict[str, object]]:
@@ -78,7 +73,7 @@ def flat_rows(table: ResultTable) -> list[dict[str, object]]:
 
 def to_csv(table: ResultTable) -> str:
     flat = flat_rows(table)
-    return "".join(csv_pieces(list(flat[0]), [list(row.values()) for row in flat])) if flat else ""
+    return csv_text(list(flat[0]), (row.values() for row in flat)) if flat else ""
 
 
 def to_text(table: ResultTable) -> str:

@@ -3,7 +3,7 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 
 from earbench import Study
-from earbench.cli.submit import pairs_in_manifest
+from earbench.cli.sources import pairs_in_manifest
 from tests.dashboard.helpers import PAPER, address, write_table
 from tests.study.helpers import systems
 

@@ -10,7 +10,7 @@ from sqlalchemy import text
 
 from earbench.client import Client
 from earbench.db.database import Database
-from earbench.db.superseded import superseded_suffix
+from earbench.scoring.superseded import superseded_suffix
 from earbench.settings import load_settings
 from tests.db.released.loading import RELEASED, load_store
 

@@ -4,14 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from fastapi import APIRouter, Response
-from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
 from earbench.app.parameters import InPath, Limit, Offset, TheService
 from earbench.db.batches import batches_of, cancel_tasks, find_batch
 from earbench.db.items import search_items
-from earbench.db.models.batches import Task, TaskState
+from earbench.db.models.batches import TaskState
 from earbench.db.studies import find_study, study_for_writing
 from earbench.documents.base import Page
 from earbench.documents.batches import Batch, BatchRequest, Replaced
@@ -90,10 +89,10 @@ def list_batch_items(
 ) -> Page[Item]:
     """The results so far. An item that failed keeps its place."""
     with service.database.reading() as session:
-        batch, study = find_batch(session, id)
-        ids = select(Task.item_id).where(Task.batch_id == batch.id)
-        only_ids = ids.where(Task.state == state) if state else ids
-        found, total = search_items(session, study, only_ids=only_ids, offset=offset, limit=limit)
+        _, study = find_batch(session, id)
+        found, total = search_items(
+            session, study, batch_id=id, state=state, offset=offset, limit=limit
+        )
         return Page[Item].of(describe_items(session, study, found), offset=offset, total=total)
 
 

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from sqlalchemy import select
 from starlette.responses import PlainTextResponse
 
 from earbench.app.parameters import TheService
@@ -21,8 +20,7 @@ async def health() -> dict[str, str]:
 @router.get("/readyz")
 def readiness(service: TheService) -> dict[str, str]:
     """The database and the audio store answer, and no disk is full. Else send it no traffic."""
-    with service.database.reading() as session:
-        session.execute(select(1))
+    service.database.check()
     service.store.check()
     check_disks(service.database.file, service.store.folder)
     return {"status": "ready"}

@@ -17,9 +17,9 @@ from earbench.db.models.studies import Evaluation, Item, ItemScore, Origin, Stud
 from earbench.db.predictors import revise_studies_using
 from earbench.db.score_columns import pack_scores
 from earbench.db.series import audio_digest, held_pin, label_study, policy_of, set_policy
-from earbench.db.superseded import superseded_suffix
 from earbench.errors import ConflictError, InputError
 from earbench.gate.policy import Policy
+from earbench.scoring.superseded import superseded_suffix
 from earbench.service.archive.format import AUDIO, HEADER, Header, Line, ScoreRow, SubmissionRow
 from earbench.service.archive.reading import Archive
 from earbench.service.context import Service
