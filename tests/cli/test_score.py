@@ -9,7 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 import earbench
-from earbench.cli.score import commands
+from earbench.cli.main import app
 from earbench.errors import InputError
 from earbench.scoring.catalogue import catalogue
 from earbench.scoring.records import Options
@@ -17,7 +17,7 @@ from tests.audio.helpers import delayed, encoded, noisy
 
 
 def run(*arguments):
-    return CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False).stdout
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_headerless_file_must_be_declared(files, speech, tmp_path):
 
 
 def test_every_option_has_a_flag():
-    parameters = typer.main.get_command(commands).commands["score"].params
+    parameters = typer.main.get_command(app).commands["score"].params
     assert set(Options.model_fields) <= {parameter.name for parameter in parameters}
 
 
