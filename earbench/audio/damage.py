@@ -1,5 +1,7 @@
 """Plain faults that a score may hide: clipping, a lost band, a change of gain, missing speech."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from earbench.audio.arrays import Floats, Indices, Mask, Samples
@@ -20,6 +22,8 @@ _STEPS_IN_FRAME = 4
 # Speech is what lies within P.56's margin of the usual level, and is missing once 20 dB weaker.
 _SPEECH_MARGIN = 10**-1.59
 _MISSING = 10**-2.0
+_STEPS_IN_A_GAP = 40
+_FAINTEST_BACKGROUND = 10**-7.0
 
 
 def clipped_share(samples: Samples) -> float:
@@ -63,16 +67,21 @@ def _top_bin(mask: Mask) -> int:
     return int(np.flatnonzero(mask).max(initial=0))
 
 
-def gain_and_missing(
-    reference: Samples, degraded: Samples, rate: int
-) -> tuple[float | None, float]:
-    """The gain in dB over the speech that is there, if any is, and the share that is not."""
+class Losses(NamedTuple):
+    gain_db: float | None
+    """Over the speech that is there, if any is."""
+
+    missing_speech: float
+    background_gap_db: float = 0
+
+
+def losses_of(reference: Samples, degraded: Samples, rate: int) -> Losses:
     step = round(_STEP_S * rate)
     ours, theirs = (_telephone_power(signal, rate, step) for signal in (reference, degraded))
     speech = _speech(ours)
     in_both = speech & _speech(theirs)
     if not in_both.any():
-        return None, 1.0
+        return Losses(None, 1.0)
 
     usual_gain = np.median(theirs[in_both] / ours[in_both])
     # From frames to the steps that they cover, so that a short hole is counted at its full length.
@@ -81,12 +90,23 @@ def gain_and_missing(
     kept = speaking & ~missing
     share = float(missing.sum() / speaking.sum())
     if not kept.any():
-        return None, share
+        return Losses(None, share)
     before, after = (
         decibels(frame_power(signal - signal.mean(), step)[kept].sum())
         for signal in (reference, degraded)
     )
-    return float(after - before), share
+    return Losses(float(after - before), share, _background_gap(ours, theirs / usual_gain, speech))
+
+
+def _background_gap(ours: Floats, theirs: Floats, speech: Mask) -> float:
+    """How far the background of the pauses sinks at worst, from what is mostly kept of it."""
+    pauses = moving_average(speech.astype(float), _STEPS_IN_A_GAP) == 0
+    if not pauses.any():
+        return 0
+    faintest = _FAINTEST_BACKGROUND * ours[speech].mean()
+    before, after = (moving_average(each, _STEPS_IN_A_GAP)[pauses] for each in (ours, theirs))
+    kept_db = decibels((after + faintest) / (before + faintest))
+    return float(max(min(np.quantile(kept_db, 0.75), 0) - kept_db.min(), 0))
 
 
 def _telephone_power(samples: Samples, rate: int, step: int) -> Floats:

@@ -18,15 +18,18 @@ from earbench.stats.paired import ENOUGH_UNITS, Design, MeanChanges, SortedGains
 _MOST_WORST = 10
 # An item has changed once its score has moved by this share of the margin.
 _LEAST_CHANGE = 0.1
-# Lost packets have long tails: in 99 sets of 100, the worst item stays within this many scatters.
-_SCATTERS_BY_CHANCE = 5
-_MARGINS_TOO_LARGE_FOR_CHANCE = 5
+# Output is random, as under packet loss, if this share of the items gain this many margins.
+_LUCKY_SHARE = 0.05
+_LUCKY_MARGINS = 2.5
+# Lost packets have long tails, so the worst loss can be several times the best gain.
+_SCATTERS_BY_CHANCE = 6
+_MARGINS_TOO_LARGE_FOR_CHANCE = 6
 
 
 class Ruling(NamedTuple):
     verdict: Verdict
     rule: Rule
-    reason: str
+    reason: str | None
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,15 @@ class ChangeTable:
     """One column of both studies. Arrays run over the design's groups, or over the items."""
 
     def __init__(
-        self, name: str, criterion: Criterion, paired: Paired, design: Design, alpha: float
+        self,
+        name: str,
+        criterion: Criterion,
+        paired: Paired,
+        design: Design,
+        alpha: float,
+        lead: "ChangeTable | None" = None,
     ) -> None:
+        """With a `lead`, that measure says where the output is random."""
         self.name = name
         self.criterion = criterion
         self.paired = paired
@@ -58,23 +68,33 @@ class ChangeTable:
         self.moved = groups.sum(self._has_moved)
         self.means = design.mean_changes(changes)
         self.tested: MeanChanges = self.means
-        if criterion.role != "fact" and (self.moved < self.means.items).any():
-            self.tested = design.mean_changes(np.where(self._has_moved, changes, np.nan))
+        # A fact is read too coarsely to pick the items by how far it moved.
+        counts = self._has_moved | (paired.is_other_audio & (criterion.role == "fact"))
+        if not (counts | np.isnan(changes)).all():
+            self.tested = design.mean_changes(np.where(counts, changes, np.nan))
         self.mean_gains = np.nan_to_num(self._as_gain(self.tested.mean))
         self._p_adjusted = holm(self.tested.p)
         self.is_significant = self._p_adjusted < alpha
-        # A codec that gives most files as before does not draw them at random.
-        self.may_be_chance = 2 * self.moved >= self.means.items
+        self._lead = lead
 
     @cached_property
     def sorted(self) -> SortedGains:
         return SortedGains.of(self.gains, self.groups)
 
     @cached_property
+    def is_random(self) -> Mask:
+        """The groups in which most items changed, and some by luck for the better."""
+        if self._lead:
+            return self._lead.is_random
+        is_lucky = self.sorted.scatter(_LUCKY_SHARE) > _LUCKY_MARGINS * self._margins
+        return np.asarray(is_lucky & (2 * self.moved >= self.means.items))
+
+    @cached_property
     def within_chance(self) -> Mask:
         """The items whose loss is no more than the gains of others make plausible."""
-        scatter = np.where(self.may_be_chance, self.sorted.scatter(), 0)
-        return -self.gains <= _SCATTERS_BY_CHANCE * scatter[self.groups.codes]
+        codes = self.groups.codes
+        reach = _SCATTERS_BY_CHANCE * self.sorted.scatter()
+        return np.asarray(self.is_random[codes] & (-self.gains <= reach[codes]))
 
     @cached_property
     def item_faults(self) -> dict[str, Mask]:
@@ -182,10 +202,11 @@ class ChangeTable:
             yield Ruling("undecided", "doubt", doubt.reason)
         elif self.is_worse(group):
             loss = self._describe_loss(group)
-            is_certain = self.criterion.role != "fact" and not self.may_be_chance[group]
-            if is_certain or self.is_significant[group]:
+            if self.is_significant[group] or not self.is_random[group]:
                 yield Ruling("regression", "mean", loss)
-            elif self.means.units[group] < ENOUGH_UNITS and self.may_be_chance[group]:
+            elif self.criterion.role == "fact":
+                return
+            elif self.means.units[group] < ENOUGH_UNITS:
                 yield Ruling(
                     "undecided", "chance", f"{loss}, but with so few items it may be chance"
                 )
@@ -215,7 +236,7 @@ class ChangeTable:
 
     def _describe_loss(self, group: int) -> str:
         criterion, tested = self.criterion, self.tested.items[group]
-        if criterion.role == "fact":
+        if criterion.role == "fact" and tested == self.means.items[group]:
             before = self.baseline_means[group]
             loss = from_to(before, before + self.means.mean[group], criterion.unit)
         else:

@@ -13,9 +13,6 @@ from earbench.gate.pairing import Pairing
 from earbench.scoring.events import Event, events_in
 
 _NEAR_S = 0.1
-# Output is random, as under packet loss, if this share of the items gain this much.
-_LUCKY_SHARE = 0.05
-_LUCKY_GAIN = 0.25
 
 
 @dataclass(frozen=True)
@@ -43,10 +40,9 @@ def find_new_events(
     if not new:
         return NewEvents()
 
-    is_random = quality.may_be_chance & (quality.sorted.scatter(_LUCKY_SHARE) > _LUCKY_GAIN)
     appeared, mended = groups.sum(has_new).astype(int), groups.sum(has_mended).astype(int)
     outnumber = special.bdtr(mended, appeared + mended, 0.5) < alpha / 2
-    is_excused = (is_random & ~outnumber)[groups.codes] & quality.within_chance
+    is_excused = ~outnumber[groups.codes] & quality.within_chance
     return NewEvents(
         {row: events for row, events in new.items() if not is_excused[row]},
         {row: events for row, events in new.items() if is_excused[row]},

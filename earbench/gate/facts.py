@@ -16,6 +16,8 @@ _BITRATE = re.compile(
 )
 # Speech codecs run from about 400 bit/s to 400 kbit/s.
 _LEAST_BITS_A_SECOND = 400
+_USUAL_GAP_DB = 4
+_MOST_FILES = 0.75
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,12 @@ def _is_stereo(study: Study) -> Mask:
     return study.pairs.numbers("reference_channels") > 1
 
 
+def _is_waveform_codec(study: Study) -> Mask:
+    """A neural codec can come near enough to the waveform in a few of its files."""
+    keeps, conditions = keeps_waveform(study), study.conditions
+    return np.asarray((keeps == 1) & (conditions.mean(keeps) > _MOST_FILES)[conditions.codes])
+
+
 def _delay(study: Study) -> Floats:
     return _where(~np.isnan(keeps_waveform(study)), np.abs(study.pairs.numbers("delay_ms")))
 
@@ -93,7 +101,13 @@ def _inverted(study: Study) -> Floats:
 
 def _channel_delay(study: Study) -> Floats:
     """Without the waveform, a delay is known to milliseconds only."""
-    return _where(keeps_waveform(study) == 1, _of_stereo("channel_delay_change_ms")(study))
+    return _where(_is_waveform_codec(study), _of_stereo("channel_delay_change_ms")(study))
+
+
+def _background_gaps(study: Study) -> Floats:
+    """A vocoder makes up its pauses, and any codec thins them a little."""
+    gaps = np.maximum(study.pairs.numbers("background_gap_db") - _USUAL_GAP_DB, 0)
+    return _where(_is_waveform_codec(study), gaps)
 
 
 def _leakage(study: Study) -> Floats:
@@ -116,11 +130,14 @@ FACTS = {
     "leakage": Fact(_leakage, _limits("dB", 6, 20)),
     "inverted": Fact(_inverted, _limits("", 0.25, 0.5)),
     "bandwidth": Fact(_plain("degraded_bandwidth_hz"), _limits("Hz", 250, 3000, True)),
-    "level_error": Fact(lambda study: np.abs(study.pairs.numbers("gain_db")), _limits("dB", 1, 6)),
+    "level_error": Fact(
+        lambda study: np.abs(study.pairs.numbers("gain_db")), _limits("dB", 1.5, 6)
+    ),
     "missing_speech": Fact(_plain("missing_speech"), _limits("", 0.01, 0.1)),
+    "background_gaps": Fact(_background_gaps, _limits("dB", 1, 60)),
     "delay": Fact(_delay, _limits("ms", 10, 15), needs_steady_baseline=True),
     "length_error": Fact(_length_error, _limits("ms", 50, 100), needs_steady_baseline=True),
-    "level": Fact(_without_reference("degraded_level_db"), _limits("dB", 1, 6, None)),
+    "level": Fact(_without_reference("degraded_level_db"), _limits("dB", 1.5, 6, None)),
     "length": Fact(_without_reference("degraded_seconds"), _limits("s", 0.25, 0.5, None)),
     "bitrate": Fact(bitrates, _limits("kbit/s", 5, 25).model_copy(update={"percent": True})),
 }

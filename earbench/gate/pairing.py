@@ -29,6 +29,8 @@ class Paired:
     baseline: Floats
     """NaN where the two cannot be compared."""
 
+    is_other_audio: Mask
+
 
 class Pairing:
     """Masks and arrays run over the candidate's items. An item is reported for one cause only."""
@@ -77,7 +79,7 @@ class Pairing:
         before = np.where(compared, self.of_counterparts(theirs.values), np.nan)
         if name in FACTS and FACTS[name].needs_steady_baseline and not is_demanded:
             before = self._where_steady(name, before, criterion.margin)
-        return Paired(np.where(self._is_usable, ours.values, np.nan), before)
+        return Paired(np.where(self._is_usable, ours.values, np.nan), before, ~self.is_identical)
 
     def of_counterparts(self, values: Floats) -> Floats:
         """The baseline's values in the order of the candidate's items."""

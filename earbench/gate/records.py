@@ -54,7 +54,7 @@ class Criterion(Document):
     role: Role = Field(
         default="gated",
         description="`leads` says whether it sounds worse, and `gated` was named by the policy. "
-        "A `fact` is judged on all items, and a measure on those that changed.",
+        "A `fact` is something that a build must keep.",
     )
     unit: str
     higher_is_better: bool | None = Field(description="Null if any change is for the worse.")
@@ -90,7 +90,7 @@ class Change(Document):
     candidate: float = Field(description="The mean of the `n` items; of all, if `n` is zero.")
     change: float | None = Field(description="The candidate's mean less the baseline's.")
     interval: tuple[float, float] | None = Field(description="95%, with no correction.")
-    p: float | None = Field(description="Of a measure, on the items that are worse or better.")
+    p: float | None = Field(description="On the items that changed.")
     p_adjusted: float | None = Field(description="After Holm's correction over the conditions.")
     verdict: Verdict | Literal["improved", "unpaired", "informs"]
     rule: Rule | None = Field(description="The one that keeps it from passing.")

@@ -212,7 +212,7 @@ def _row(change: Change) -> dict[str, Cell]:
         "baseline": change.baseline,
         "candidate": change.candidate,
         "change [95%]": Figure(change.change, change.interval),
-        "verdict": change.verdict.upper() if change.reason else change.verdict,
+        "verdict": change.verdict.upper() if change.rule else change.verdict,
     }
 
 

@@ -103,14 +103,18 @@ def creep(candidate: Study, accepted: Study, policy: Policy) -> list[Finding]:
     pairing = Pairing(candidate, accepted)
     tables = _tabulate(pairing, select_criteria(accepted, policy), policy)
     suspects = {name: t for name, t in tables.items() if t.criterion.role != "informs"}
-    lost = [c for c in _changes(pairing, suspects, policy, only_worse=True) if c.rule == "mean"]
+    lost = [
+        c
+        for c in _changes(pairing, suspects, policy, only_worse=True)
+        if c.rule == "mean" and c.reason
+    ]
     return [
         Finding(
             code="creep",
             verdict="regression",
             message=f"Added up since {accepted.name}, {change.explanation}",
         )
-        for change in sorted(lost, key=lambda change: change.condition is None)[:1]
+        for change in lost[:1]
     ]
 
 
@@ -157,11 +161,12 @@ def _tabulate(
     if any(map(_is_judge, criteria.values())):
         pairing.check_coverage()
     design = _design(pairing.candidate, pairing.candidate.conditions)
-    tables = {
-        name: ChangeTable(name, criteria[name], paired, design, policy.alpha)
-        for name, paired in values.items()
-        if not np.isnan(paired.candidate).all()
-    }
+    tables: dict[str, ChangeTable] = {}
+    for name, criterion in sorted(criteria.items(), key=lambda each: not _is_judge(each[1])):
+        if not np.isnan(values[name].candidate).all():
+            first = next(iter(tables.values()), None)
+            lead = first if criterion.role == "fact" else None
+            tables[name] = ChangeTable(name, criterion, values[name], design, policy.alpha, lead)
     for table in tables.values():
         if table.criterion.role == "leads":
             table.doubts = find_doubts(table, tables, pairing, policy.resolution)
@@ -186,11 +191,15 @@ def _changes(
     for name, table in tables.items():
         if only_worse and not any(map(table.is_worse, range(len(conditions)))):
             continue
+        rulings = table.rulings(pairing)
         if together:
             pooled = ChangeTable(name, table.criterion, table.paired, together, policy.alpha)
-            rulings = {} if table.doubts else pooled.pooled_rulings()
-            yield from pooled.rows(pairing, [None], rulings, table.is_broken)
-        yield from table.rows(pairing, conditions, table.rulings(pairing), table.is_broken)
+            overall = {} if table.doubts else pooled.pooled_rulings()
+            if any(ruling.verdict == "regression" for ruling in rulings.values()):
+                # The conditions that fail say why.
+                overall = {group: ruling._replace(reason=None) for group, ruling in overall.items()}
+            yield from pooled.rows(pairing, [None], overall, table.is_broken)
+        yield from table.rows(pairing, conditions, rulings, table.is_broken)
 
 
 def _check_setting(
@@ -250,13 +259,16 @@ def _conclude(
     files = []
     if identical:
         files = [f"{count_items(identical, 'file')} identical, {heard - identical:,} changed."]
-    # A broken fact names the cause, where a measure names the effect.
-    changes = sorted(changes, key=lambda c: (criteria[c.measure].role != "fact", not c.condition))
+    # Findings and facts name a cause, the most widespread first. Measures name the effect.
+    ranked = [(f.code == "creep", False, -f.count, f.verdict, f.message) for f in findings]
+    ranked += [
+        (False, criteria[c.measure].role != "fact", -c.worse, c.verdict, c.explanation)
+        for c in changes
+        if c.reason
+    ]
+    ranked.sort(key=lambda each: each[:3])
     for verdict in ("regression", "undecided"):
-        found = [finding for finding in findings if finding.verdict == verdict]
-        reasons = [finding.message for finding in found if finding.code != "creep"]
-        reasons += [change.explanation for change in changes if change.verdict == verdict]
-        reasons += [finding.message for finding in found if finding.code == "creep"]
+        reasons = [reason for *_, own_verdict, reason in ranked if own_verdict == verdict]
         if reasons:
             more = [f"And {len(reasons) - 1:,} more."] if len(reasons) > 1 else []
             return verdict, " ".join([OPENINGS[verdict], *files, reasons[0], *more])

@@ -8,10 +8,11 @@ from earbench.audio.alignment import Delay
 from earbench.audio.alignment.envelope import RATE as SKETCH_RATE
 from earbench.audio.arrays import Samples
 from earbench.audio.damage import (
+    Losses,
     bandwidths,
     clipped_share,
-    gain_and_missing,
     long_term_spectrum,
+    losses_of,
 )
 from earbench.audio.level import active_level
 from earbench.audio.outside import FAINTEST_DB, Sound, sounds_outside
@@ -93,6 +94,7 @@ def _worst_of(parts: Sequence[PartDiagnostics]) -> dict[str, Any]:
         "reference_bandwidth_hz": narrowest.reference_bandwidth_hz,
         "degraded_bandwidth_hz": narrowest.degraded_bandwidth_hz,
         "missing_speech": max(part.missing_speech or 0 for part in parts),
+        "background_gap_db": max(part.background_gap_db or 0 for part in parts),
         "silent": all(part.silent for part in parts),
     }
 
@@ -161,10 +163,10 @@ def _of_part(part: Part) -> PartDiagnostics:
         pair.rate,
     )
     if degraded.silent:
-        degraded_level, degraded_clipping, degraded_band, gain, missing = None, 0.0, 0.0, None, 1.0
+        degraded_level, degraded_clipping, degraded_band, losses = None, 0.0, 0.0, Losses(None, 1)
     else:
         degraded_level, degraded_clipping = _level_and_clipping(degraded.samples, degraded.rate)
-        gain, missing = _gain_and_missing(pair)
+        losses = _losses(pair)
 
     delay = pair.delay.map(lambda delay_s: origin_s + (1 + pair.drift) * delay_s)
     # Where the options keep the search from being used, the drift that it saw is left in.
@@ -179,13 +181,14 @@ def _of_part(part: Part) -> PartDiagnostics:
         drift_ppm=None if found.method == "not_found" else _hundredths(1e6 * drift),
         reference_level_db=_hundredths(reference_level),
         degraded_level_db=_hundredths(degraded_level),
-        gain_db=_hundredths(gain),
+        gain_db=_hundredths(losses.gain_db),
         polarity=_POLARITY[found.inverted],
         reference_clipping=round(reference_clipping, 6),
         degraded_clipping=round(degraded_clipping, 6),
         reference_bandwidth_hz=round(reference_band),
         degraded_bandwidth_hz=min(round(degraded_band), degraded.rate / 2),
-        missing_speech=round(missing, 4),
+        missing_speech=round(losses.missing_speech, 4),
+        background_gap_db=_hundredths(losses.background_gap_db),
         silent=degraded.silent,
     )
 
@@ -195,10 +198,10 @@ def _level_and_clipping(samples: Samples, rate: int) -> tuple[float | None, floa
     return level.level_db if level else None, clipped_share(samples)
 
 
-def _gain_and_missing(pair: Pair) -> tuple[float | None, float]:
+def _losses(pair: Pair) -> Losses:
     ours, theirs = pair.sketches
     seconds = pair.reference.seconds
-    return gain_and_missing(
+    return losses_of(
         ours.aligned(Delay.constant(0.0, "off"), seconds),
         theirs.aligned(pair.delay, seconds),
         SKETCH_RATE,

@@ -259,6 +259,9 @@ class SignalDiagnostics(Record):
     noise_floor_db: float | None = None
     """The level of the pauses in dBov, down to -120. Given only with no reference."""
 
+    background_gap_db: float | None = None
+    """How far the reference's background sinks at worst in the pauses, as under DTX."""
+
     silent: bool
     """Whether the degraded file is silent."""
 

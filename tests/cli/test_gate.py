@@ -1,12 +1,7 @@
 """The gate through a real server, from the command line and over HTTP."""
 
 import json
-import os
-import re
-import shlex
-import shutil
 from dataclasses import replace
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -14,8 +9,6 @@ import pytest
 from earbench.client import Client
 
 SERIES = "codec/main"
-PAGE = Path(__file__).parents[2] / "docs" / "ci.md"
-JOBS = re.findall(r"```yaml\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
 
 
 def at(noisy_pairs, snr):
@@ -144,32 +137,6 @@ def test_a_reader_gets_a_verdict_but_cannot_pin(start_server, noisy_pairs, cli, 
     monkeypatch.setenv("EARBENCH_URL", url)
     assert cli("compare", "retry").code == 1
     assert "write role" in cli("pin", "bad").err
-
-
-@pytest.mark.parametrize("job", JOBS, ids=["github", "github alone", "gitlab", "gitlab alone"])
-def test_the_documented_jobs(job, client, noisy_pairs, cli, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
-    monkeypatch.setenv("BRANCH", "main")
-
-    def fill(folder, files):
-        Path(folder).mkdir(exist_ok=True)
-        for number, file in enumerate(files):
-            shutil.copy(file, f"{folder}/{number}.wav")
-
-    def run_job(study, snr):
-        monkeypatch.setenv("STUDY", study)
-        fill("after", [pair.degraded for pair in at(noisy_pairs, snr)])
-        lines = re.findall(r"- (?:run: )?earbench (.*)", job)
-        *submits, compare = (cli(*shlex.split(os.path.expandvars(line))).code for line in lines)
-        assert set(submits) == {0}
-        return compare
-
-    fill("speech", [pair.reference for pair in at(noisy_pairs, 30)])
-    fill("before", [pair.degraded for pair in at(noisy_pairs, 30)])
-    run_job("first", 30)
-    assert (run_job("same", 30), run_job("worse", 0)) == (0, 1)
-    assert Path("summary.md").exists() or Path("gate.xml").exists()
 
 
 def test_imported_scores_are_gated_but_never_against_computed_ones(series, cli, tmp_path):

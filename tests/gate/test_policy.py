@@ -16,7 +16,7 @@ def test_the_example_adds_to_the_defaults():
     found = judge(scored, scored, EXAMPLE.read_text())
     assert found.verdict == "pass"
     assert {"quality", "estoi", "bandwidth"} <= found.measures.keys()
-    assert (found.measures["lsd"].margin, found.measures["lsd"].item_margin) == (0.15, 3)
+    assert (found.measures["quality"].margin, found.measures["quality"].item_margin) == (0.05, 0.5)
 
 
 @pytest.mark.parametrize(

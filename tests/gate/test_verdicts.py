@@ -23,16 +23,19 @@ from tests.gate.helpers import change_in, codes, conditions, items, judge, wobbl
         ([-0.2] * 3 + wobble(55, 0, 0.003), "regression", "mean"),
         ([-0.9, *np.linspace(-0.2, -0.02, 21), *[0] * 36], "regression", "mean"),
         # Too large to wave through, or too few to tell.
-        (wobble(10, -0.6, 1), "undecided", "chance"),
-        ([-0.3], "undecided", "chance"),
-        (wobble(3, -0.15, 0.1), "undecided", "chance"),
+        (wobble(10, -0.7, 1), "undecided", "chance"),
+        ([-0.6, -0.4, 0.4], "undecided", "chance"),
+        # With no sign of luck, nothing is put down to chance.
+        ([-0.3], "regression", "mean"),
+        (wobble(3, -0.15, 0.1), "regression", "mean"),
         ([0], "pass", None),
-        ([-1.5], "regression", "item"),
+        ([-0.6, 0.2, 0.2, 0.2], "regression", "item"),
         (wobble(3, -0.3, 0.01), "regression", "mean"),
         # Neither a general improvement nor a file that was mended hides a broken one.
         ([*wobble(19, 0.8, 0.05), -0.6], "regression", "item"),
         ([1, -1] + [0] * 18, "regression", "item"),
-        ([*wobble(19, 0, 0.1), -2], "regression", "item"),
+        ([*wobble(39, 0, 0.1), -2], "regression", "item"),
+        ([*wobble(39, 0, 0.15), -3], "regression", "item"),
         ([*wobble(19, 0, 0.5), -2], "pass", None),
     ],
 )
@@ -79,7 +82,7 @@ def test_a_gain_in_one_condition_does_not_hide_a_loss_in_another():
 
 
 def test_conditions_that_did_not_change_are_no_evidence_of_chance():
-    doubtful = wobble(10, -0.15, 0.13)
+    doubtful = [0.3, *wobble(9, -0.6, 0.3)]
     others = dict.fromkeys("bcdef", 0)
     found = judge(conditions(a=0, **others), conditions(a=doubtful, **others))
     assert change_in(found, "quality", "a").verdict == "regression"
@@ -92,7 +95,7 @@ def test_a_random_condition_among_steady_ones_keeps_its_allowance_for_chance():
 
 
 def test_significance_is_corrected_over_the_conditions_that_changed():
-    doubtful, noise = wobble(10, -0.15, 0.13), wobble(10, 0.05, 0.3)
+    doubtful, noise = [0.3, *wobble(9, -0.5, 0.3)], wobble(10, 0.05, 0.3)
     before = conditions(**dict.fromkeys("abcdef", 0))
     found = judge(before, conditions(a=doubtful, **dict.fromkeys("bcdef", noise)))
     assert change_in(found, "quality", "a").p < 0.01
@@ -100,13 +103,13 @@ def test_significance_is_corrected_over_the_conditions_that_changed():
 
 
 def test_small_conditions_can_tell_together():
-    changes = {name: wobble(3, -0.2, 0.1, seed) for seed, name in enumerate("abcd")}
-    found = judge(conditions(**dict.fromkeys("abcd", (0, 0, 0))), conditions(**changes))
+    before, after = (dict.fromkeys("abcdefgh", each) for each in ([0] * 4, [-0.5, -0.5, -0.4, 0.3]))
+    found = judge(conditions(**before), conditions(**after))
     assert (found.verdict, change_in(found, "quality", "a").verdict) == ("regression", "undecided")
 
 
 def test_many_items_of_one_talker_count_once():
-    changes = np.repeat([-0.45, -0.45, -0.4, 0.05, 0.05, 0.05, 0.05, 0.05], 10)
+    changes = np.repeat([-0.6, -0.6, -0.5, -0.1, 0.05, 0.05, 0.05, 0.3], 10)
     untagged = items(shift=list(changes))
     tagged = [replace(each, tags={"talker": str(n // 10)}) for n, each in enumerate(untagged)]
     assert judge(items(80), untagged).verdict == "regression"

@@ -153,3 +153,16 @@ def test_a_delay_left_in_is_warned_of(speech):
 def test_mixed_channels_are_warned_of_by_role(speech):
     _, warnings = examine(speech, np.stack([speech, speech / 2]), channel="mix")
     assert warnings.startswith("The degraded file has 2 channels that differ")
+
+
+def test_a_gap_in_the_background_counts_and_its_removal_does_not(speech):
+    clean = np.pad(speech, (0, 32000))
+    background = np.random.default_rng(0).normal(0, speech.std() / 100, len(clean))
+    gated = np.where(np.arange(len(clean)) < len(clean) - 8000, 1, 0.1) * background
+
+    def gap_db(kept):
+        return examine(clean + background, clean + kept)[0].background_gap_db
+
+    assert gap_db(background) == 0
+    assert gap_db(gated) == pytest.approx(20, abs=1)
+    assert gap_db(background / 2) < 4

@@ -72,7 +72,7 @@ function marginOf({ role, margin, percent, unit }) {
 /** A failure in one condition must show in its measure's row. */
 function gravest(changes) {
   const failed = ["regression", "undecided"].map((verdict) =>
-    changes.find((change) => change.verdict === verdict),
+    changes.find((change) => change.verdict === verdict && change.reason),
   );
   const { verdict, reason } = failed.find(Boolean) ?? changes[0];
   return { verdict, reason };
