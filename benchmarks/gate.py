@@ -9,14 +9,17 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from benchmarks.material import cpu_seconds
+import earbench
+from benchmarks.material import RATE, SYNTHETIC, cpu_seconds, noisy_pair
 from earbench.db.database import Database
 from earbench.db.migrate import migrate
+from earbench.scoring.records import Score
 from tests.gate.helpers import Studies, items
 
 CONDITIONS = 20
@@ -31,9 +34,21 @@ SCORES = """
 
 
 def made_up(count, seed, conditions):
+    """Every file differs between two studies, and each score has the details of a real one."""
+    details = _details()
     noise = np.random.default_rng(seed).normal(0, 0.05, count).tolist()
-    scored = enumerate(items(pesq=noise))
-    return [replace(each, condition=f"c{number % conditions}") for number, each in scored]
+    return [
+        replace(each, condition=f"c{number % conditions}").scoring(
+            quality=Score(value=each.scores["quality"], details=details)
+        )
+        for number, each in enumerate(items(shift=noise))
+    ]
+
+
+@cache
+def _details():
+    pair = noisy_pair(SYNTHETIC, 3)
+    return earbench.score(*pair, RATE, ["quality"]).scores["quality"].details
 
 
 def compare_with_pandas(path):
