@@ -73,8 +73,11 @@ def test_an_undecided_verdict_gives_commands_that_store_the_builds(cli, client):
     Path("gate.toml").write_text("resolution = 3\nmeasures.bandwidth.gate = false")
     ran = cli("gate", "speech", "30", "traded", "--policy", "gate.toml", "--json")
     assert ran.code == 2
-    for command in json.loads(ran.out)["next_step"].split(" && "):
-        assert cli(*shlex.split(command)[1:]).code == 0
+    *submits, listen = json.loads(ran.out)["next_step"].split(" && ")
+    assert [cli(*shlex.split(command)[1:]).code for command in submits] == [0, 0]
+    assert (
+        client.compare("after", "before", policy=Path("gate.toml").read_text()).next_step == listen
+    )
 
 
 def run_script(script, **variables):
