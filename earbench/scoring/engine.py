@@ -92,8 +92,7 @@ def evaluate(
     parts = Parts(pair)
     by_part: dict[str, list[Score]] = {name: [] for name in names}
     scores = {}
-    # With the whole-band measures first, a long pair is never held at every rate at once.
-    ordered = sorted(names, key=lambda name: catalogue()[name].working_rate is not None)
+    ordered = sorted(names, key=lambda name: _turn(catalogue()[name]))
     for part in parts.in_turn():
         for name in ordered:
             if observer:
@@ -104,6 +103,18 @@ def evaluate(
                 if observer:
                     observer.finished(name, scores[name])
     return Result({name: scores[name] for name in names}, parts)
+
+
+def _turn(measure: Measure) -> tuple[bool, bool]:
+    """The order that keeps the peak of memory low on a long pair.
+
+    With the whole-band measures first, it is never held at every rate at once. Next come those
+    that need much for a moment, before the others have piled up the analyses that they share.
+    """
+    return measure.working_rate is not None, measure.family not in (
+        "recognition",
+        "intelligibility",
+    )
 
 
 def _score(measure: Measure, pair: Pair) -> Score:

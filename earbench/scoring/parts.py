@@ -72,7 +72,7 @@ class Parts:
         """Each part, holding the analyses of only one at a time if they would be large."""
         for part in self.all:
             yield part
-            if self._is_large and len(self.all) > 1:
+            if self._is_large:
                 self._release(part.pair)
 
     def _release(self, pair: Pair) -> None:
