@@ -1,6 +1,7 @@
 """Runs the application: in the foreground for a team, or in a thread for one program."""
 
 import gc
+import ipaddress
 import logging
 import secrets
 import signal
@@ -21,6 +22,7 @@ from earbench.app.connections import Connection, allow_more_connections, close_e
 from earbench.app.logs import log_as_json
 from earbench.app.main import create_app
 from earbench.app.middleware.access import is_loopback
+from earbench.app.routes import listener as listener_routes
 from earbench.db.audio import is_the_store_of
 from earbench.db.tokens import adopt_admin_token, any_token_exists
 from earbench.errors import ConflictError, InputError, UnavailableError
@@ -92,6 +94,20 @@ def serve(
             _tune_interpreter()
             on_listening(_url(listener))
             server.run([listener])
+
+
+def serve_listeners(
+    settings: Settings, host: str, port: int, *, on_listening: Callable[[str], None]
+) -> None:
+    """Serve only what a listening test's link opens, which is safe on a network with no token."""
+    with _running(settings, is_worker=False) as service, _listen(host, port) as listening:
+        logging.getLogger("earbench").setLevel(logging.WARNING)
+        app = create_app(service, routers=[listener_routes.router])
+        server = _Server(app, settings, allow_more_connections())
+        address, port = listening.getsockname()[:2]
+        is_everywhere = ipaddress.ip_address(address).is_unspecified
+        on_listening(f"http://{socket.gethostname()}:{port}" if is_everywhere else _url(listening))
+        server.run([listening])
 
 
 def work(settings: Settings) -> None:

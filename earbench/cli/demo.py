@@ -1,5 +1,6 @@
 """A first look: fills the local store with examples, then serves them."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,6 +23,7 @@ def demo(
     """Score synthetic speech, load a published listening test, and serve the dashboard."""
     from earbench.app import server
     from earbench.client import Client
+    from earbench.demo.studies import offer_listening_test
     from earbench.demo.summary import summarise
     from earbench.settings import load_settings
 
@@ -30,8 +32,9 @@ def demo(
     with server.private_server(settings) as (url, token), Client(url, token) as client:
         example = _fill(client, settings.home.expanduser().resolve() / "demo")
         typer.echo(summarise(client))
+        page = offer_listening_test(client)
     if serve:
-        server.serve(settings, "127.0.0.1", port, on_listening=lambda url: _invite(url, example))
+        server.serve(settings, "127.0.0.1", port, on_listening=partial(_invite, example, page))
 
 
 def _fill(client: "Client", folder: Path) -> "LocalPair":
@@ -54,12 +57,14 @@ def _fill(client: "Client", folder: Path) -> "LocalPair":
     return pairs[0]
 
 
-def _invite(url: str, example: "LocalPair") -> None:
+def _invite(example: "LocalPair", page: str, url: str) -> None:
     import shlex
 
     reference = shlex.quote(f"reference=@{example.reference}")
     degraded = shlex.quote(f"degraded=@{example.degraded}")
     typer.echo("Score a pair from another terminal:\n")
     typer.echo(f"  curl -F {reference} -F {degraded} {url}/v1/evaluations\n")
+    typer.echo("Take a short listening test, and see which measure you agree with:\n")
+    typer.echo(f"  {url}/{page}\n")
     typer.echo("Open the address below for the dashboard. Ctrl-C stops it.")
     announce(url)

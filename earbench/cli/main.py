@@ -15,6 +15,7 @@ from earbench.cli import (
     conditions,
     demo,
     gate,
+    listen,
     measures,
     predictors,
     ratings,
@@ -34,7 +35,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_comp
 # In the order of the help.
 for module in (
     *(score, measures, builds, submit, summary, gate, report, studies),
-    *(ratings, analyses, predictors),
+    *(listen, ratings, analyses, predictors),
     *(recognition, recognition_studies, conditions),
     *(serve, demo, admin),
 ):

@@ -54,7 +54,7 @@ class Answers:
         levels = ("item", "condition")
         for level in levels:
             analysis("intercorrelations", level=level)
-        if facets["rated"] and measures:
+        if facets["can_judge_measures"] and measures:
             for level in levels:
                 analysis("correlations", level=level, mapping="linear")
             for level, measure in product(levels, measures):

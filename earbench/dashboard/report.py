@@ -43,7 +43,7 @@ def build_report(fetch: Fetch, study: str, contents: Contents) -> str:
         "answers": recorded.answers,
     }
     import_map = json.dumps({"imports": _modules()})
-    styles = (file for name, file in own_files().items() if name.endswith(".css"))
+    styles = (file for name, file in own_files().items() if name.startswith("styles/"))
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         title=html.escape(study),
         icon=_base64((STATIC / "icon.svg").read_bytes()),
@@ -74,7 +74,7 @@ def _record(fetch: Fetch, study: str, contents: Contents) -> Answers:
 
 def _modules() -> dict[str, str]:
     """Each module as a `data:` URL. Such a URL has no folder, so its imports get full names."""
-    return {name: _as_url(name) for name in own_files() if name.endswith(".js")}
+    return {name: _as_url(name) for name in own_files() if name.startswith("scripts/")}
 
 
 def _as_url(name: str) -> str:

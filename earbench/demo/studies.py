@@ -1,7 +1,9 @@
 """Builds the demo's studies. The speech is synthetic, and the only ratings are a paper's."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 import soundfile
@@ -12,10 +14,12 @@ from earbench.audio.resample import resample
 from earbench.client import Client, LocalPair
 from earbench.conditions import degrade
 from earbench.documents.batches import Batch
+from earbench.errors import ConflictError
 
 CONDITIONS_STUDY = "demo/synthetic-speech"
 PAPER_STUDY = "demo/bandwidth-extension-paper"
 SERIES = "demo/log-pcm"
+LISTENING_TEST = "demo/listening"
 
 _FOLDER = Path(__file__).parent
 _RATE = 16_000
@@ -57,6 +61,17 @@ _BUILDS = (
 
 def import_paper(client: Client) -> None:
     client.import_table(PAPER_STUDY, _FOLDER / "tables" / "bandwidth-extension-acr.csv")
+
+
+def offer_listening_test(client: Client) -> str:
+    """The address of its page, after the service's own. It has no vote until someone takes it."""
+    settings = {"study": CONDITIONS_STUDY, "method": "acr", "training": 2, "checks": 2}
+    for number in count(1):
+        # An earlier one may have been closed, or made on another release's audio.
+        with suppress(ConflictError):
+            test = client.create_listening_test(f"{LISTENING_TEST}-{number}", **settings)
+            break
+    return test.link.rpartition("/")[2]
 
 
 def write_references(folder: Path) -> list[Path]:

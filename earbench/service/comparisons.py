@@ -32,6 +32,7 @@ from earbench.gate.policy import Policy
 from earbench.gate.records import Comparison
 from earbench.service import caches
 from earbench.service.context import Service
+from earbench.service.listening.status import listened_to
 from earbench.service.rescoring import GateStudies, run_with_rescoring
 
 
@@ -106,7 +107,8 @@ def _apply(
     if basis.accepted and basis.accepted != basis.baseline:
         known += verdict.creep(*studies.load_alike(study, basis.accepted, policy), policy)
     candidate, baseline = studies.load_alike(study, basis.baseline, policy)
-    return gate(candidate, baseline, policy, known=known)
+    listened = listened_to(studies.database, study.id, basis.baseline.id)
+    return gate(candidate, baseline, policy, known=known, listened=listened)
 
 
 class StoredSeries:

@@ -50,7 +50,7 @@ def phones_in(service: Service, pair: PairInput, window: Window) -> Phones:
     part = window.channel, window.play
 
     def recognise() -> bytes:
-        with _reader_of(service, pair) as reader:
+        with reader_of(service, pair) as reader:
             phones = service.pool.call(excerpts.recognise_phones, reader, *part)
             return phones.model_dump_json().encode()
 
@@ -64,7 +64,7 @@ def _align(
     service: Service, pair: PairInput, channel: int | None, play: int
 ) -> excerpts.AlignedPair:
     def align() -> excerpts.AlignedPair:
-        with ExitStack() as on_failure, _reader_of(service, pair) as reader:
+        with ExitStack() as on_failure, reader_of(service, pair) as reader:
             folder = on_failure.enter_context(scratch_folder())
             aligned = service.pool.call(excerpts.align_into, folder, reader, channel, play)
             kept = on_failure.pop_all()
@@ -76,7 +76,7 @@ def _align(
 
 
 @contextmanager
-def _reader_of(service: Service, pair: PairInput) -> Iterator[PairReader]:
+def reader_of(service: Service, pair: PairInput) -> Iterator[PairReader]:
     with scratch_folder() as scratch:
         locate = partial(service.store.local_path, scratch=scratch)
         yield PairReader.of(pair, locate, service.limits)

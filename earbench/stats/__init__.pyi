@@ -1,5 +1,6 @@
 from .accuracy import agreement as agreement
 from .condition_tests import compare_conditions as compare_conditions
+from .correlation_matrix import intercorrelations as intercorrelations
 from .labels import Labels as Labels
 from .mapping import fit_mapping as fit_mapping
 from .measure_tests import compare_measures as compare_measures
@@ -13,4 +14,3 @@ from .screening import listener_bias as listener_bias
 from .screening import screen_bs1534 as screen_bs1534
 from .screening import screen_bt500 as screen_bt500
 from .screening import screen_mid_anchor as screen_mid_anchor
-from .correlation_matrix import intercorrelations as intercorrelations

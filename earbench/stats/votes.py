@@ -8,6 +8,10 @@ import numpy as np
 from earbench.stats.labels import Floats, Indices, Labels, Mask, combine
 from earbench.stats.ratings import Ratings
 
+# The endings of a panel's name, which carry these facts through exports and archives.
+CHOSEN_SUBSET = " (chosen subset)"
+AGAINST_BASELINE = " (against a baseline)"
+
 OCCASION = ("vote_trial", "vote_order", "vote_time")
 """The listener's trial and the vote's place in it, both from 1, and seconds since 1970."""
 

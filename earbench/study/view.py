@@ -16,11 +16,13 @@ from earbench.stats.listeners import Screened, screen_listeners
 from earbench.stats.options import Selection
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale
-from earbench.stats.votes import RatingRows, Votes
+from earbench.stats.votes import AGAINST_BASELINE, CHOSEN_SUBSET, RatingRows, Votes
 from earbench.study.pairing import Pairing, find_pairing
 
 if TYPE_CHECKING:
     from earbench.study.study import Study
+
+_NO_MEASURE_FOLLOWS = "{!r} rated the change from another build, so no measure is judged by it."
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,20 @@ class View:
     controls: tuple[str, ...] = ()
     """The conditions that are left out, whatever the filters say."""
 
+    panels_left_out: tuple[str, ...] = ()
+    """Those whose ratings have been taken out of `study`."""
+
     def but(self, **changes: object) -> "View":
         return replace(self, selection=self.selection.model_copy(update=changes))
 
     def without_controls(self) -> "View":
         """For judging measures. Any measure gets a hidden reference right, which flatters it."""
+        if changes := tuple(filter(rates_change, self.study.ratings.panel.names)):
+            if self.panel in changes:
+                raise InputError(_NO_MEASURE_FOLLOWS.format(self.panel))
+            ratings = self.study.ratings.take(~self.study.ratings.panel.isin(changes))
+            study = replace(self.study, ratings=ratings)
+            return replace(self, study=study, panels_left_out=changes).without_controls()
         if self.selection.keep_controls:
             return self
         names = self.study.conditions.names
@@ -89,7 +100,9 @@ class View:
         if panel is not None and panel not in stored:
             known = ", ".join(filter(None, stored)) or "none"
             raise InputError(f"Study {self.study.name!r} has no panel {panel!r}. It has: {known}.")
-        return stored if panel is None else [panel]
+        if panel is None:
+            return [name for name in stored if not rates_change(name)] or stored
+        return [panel]
 
     def labels(self, name: str) -> Labels:
         return self.study.labels(name).take(self.rows)
@@ -188,6 +201,15 @@ class View:
                     "The panels rated different conditions, so a gap in MOS may be the panels'. "
                     "Tests of conditions allow for that."
                 )
+        notes += map(_NO_MEASURE_FOLLOWS.format, self.panels_left_out)
+        for panel in self.panels:
+            if panel.endswith(CHOSEN_SUBSET):
+                notes.append(
+                    f"{panel!r} heard a chosen subset, the sentences that the measures dispute "
+                    "most, so its results do not stand for the whole study."
+                )
+            elif rates_change(panel):
+                notes.append(f"{panel!r} compared this build with another, not with the reference.")
         notes += self.notes_on_items
         if self.selection.screening != "none":
             listeners = self.screened.listeners
@@ -247,6 +269,11 @@ class View:
         means = dict(zip(rated.names, rated.mean(stored.values.mos).tolist(), strict=True))
         is_hidden = "hidden" in reference.lower()
         return is_hidden or (reference in means and means[reference] == max(means.values()))
+
+
+def rates_change(panel: str) -> bool:
+    """Whether its votes compare the study with an older build, and not with the reference."""
+    return panel.endswith(AGAINST_BASELINE)
 
 
 def matching_items(study: "Study", where: Iterable[str]) -> Mask:

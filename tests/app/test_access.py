@@ -11,6 +11,7 @@ from tests.servers import Server, fresh_store
 
 ADMIN = "an-operators-long-secret"
 OPEN_TO_ALL = {"/", "/healthz", "/readyz"}
+OPEN_WITH_A_LINK = "/v1/listener"
 
 
 def bearer(token):
@@ -31,7 +32,10 @@ def test_no_route_is_open_without_its_role(guarded):
     with httpx2.Client(base_url=guarded.url) as http:
         paths = http.get("/openapi.json").json()["paths"]
         operations = [
-            (method, path) for path in paths.keys() - OPEN_TO_ALL for method in paths[path]
+            (method, path)
+            for path in paths.keys() - OPEN_TO_ALL
+            for method in paths[path]
+            if not path.startswith(OPEN_WITH_A_LINK)
         ]
         assert len(operations) > 25
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -6,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from earbench.client import Client
-from tests.dashboard.helpers import CHROMIUM_FLAGS, Tab, environment_for
+from tests.dashboard.helpers import CHROMIUM_FLAGS, FIREFOX_PREFERENCES, Tab, environment_for
+from tests.servers import eventually
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +47,43 @@ def browser():
     playwright.expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(scope="module")
+def sound_device(tmp_path_factory):
+    """The variables that lead to a private, silent device. Firefox plays nothing without one."""
+    if not shutil.which("pulseaudio"):
+        pytest.skip("needs pulseaudio on the PATH")
+    folder = tmp_path_factory.mktemp("sound")
+    socket = folder / "socket"
+    modules = ["null-sink rate=48000", f"native-protocol-unix auth-anonymous=1 socket={socket}"]
+    command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--disable-shm"]
+    command += [f"--load=module-{module}" for module in modules]
+    own = {"PATH": os.environ["PATH"], "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)}
+    with subprocess.Popen(command, env=own, stderr=subprocess.DEVNULL) as process:
+        try:
+            eventually(socket.exists)
+            yield {"PULSE_SERVER": f"unix:{socket}"}
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def firefox(sound_device):
+    """A Selenium WebDriver, since Playwright drives only its own build of Firefox."""
+    webdriver = pytest.importorskip("selenium.webdriver")
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    geckodriver = shutil.which("geckodriver")
+    if not (program and geckodriver):
+        pytest.skip("needs firefox and geckodriver on the PATH")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("--headless")
+    for name, value in FIREFOX_PREFERENCES.items():
+        options.set_preference(name, value)
+    service = webdriver.FirefoxService(geckodriver, env=os.environ | sound_device)
+    with webdriver.Firefox(options, service) as driver:
+        yield driver
 
 
 @pytest.fixture

@@ -14,6 +14,15 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+FIREFOX_PREFERENCES = {
+    # One process for pages, and no look-ups or downloads of its own.
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "network.dns.disabled": True,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+}
 PAPER = "demo/bandwidth-extension-paper"
 SPEECH = "demo/synthetic-speech"
 SERIES = "demo/log-pcm"

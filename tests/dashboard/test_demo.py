@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.dashboard.helpers import PAPER, SERIES, SPEECH, environment_for
+from tests.listening.helpers import Listener
 
 
 def test_it_prints_the_papers_figures_and_calls_the_speech_synthetic(demo):
@@ -31,6 +32,12 @@ def test_it_scores_with_every_available_family_and_invents_no_rating(demo):
 def test_its_series_has_two_regressions(demo):
     verdicts = [point.verdict for point in demo.client.trend(SERIES).items]
     assert verdicts == ["pass", "regression", "regression", "pass", "pass", "undecided"]
+
+
+def test_it_offers_a_listening_test_that_nobody_has_taken(demo):
+    [link] = re.findall(r"\S+/listen#\S+", demo.printed)
+    assert demo.client.listening_status("demo/listening-1").votes == 0
+    assert Listener(link).join().hear().std() > 0.01
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")

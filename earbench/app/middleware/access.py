@@ -14,12 +14,16 @@ from earbench.documents.tokens import Role
 from earbench.errors import AccessError, ForbiddenError
 
 _READS = ("GET", "HEAD")
-_PUBLIC = re.compile(r"/(healthz|readyz|docs|openapi\.json|static/.*)?")
+_PUBLIC = re.compile(r"/(healthz|readyz|docs|listen|openapi\.json|static/.*)?")
+# These check a listening test's key themselves.
+_LISTENER = re.compile(r"/v1/listener(/.*)?", re.DOTALL)
 _ADMIN = re.compile(r"/v1/(tokens|admin)(/.*)?", re.DOTALL)
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 
 
 def required_role(method: str, path: str) -> Role | None:
+    if _LISTENER.fullmatch(path):
+        return None
     if _ADMIN.fullmatch(path) or method == "DELETE":
         return Role.ADMIN
     if method not in _READS:

@@ -10,6 +10,7 @@ from earbench.errors import LimitError
 from earbench.settings import MEGABYTE, Settings
 
 _FORM_FIELDS_BYTES = 2 * MEGABYTE
+_LISTENER_BYTES = 1000
 
 
 class BodyLimit:
@@ -23,9 +24,8 @@ class BodyLimit:
 
         def check(size: int) -> None:
             if size > limit:
-                raise LimitError(
-                    f"The request is larger than {limit:,} bytes, which EARBENCH_{setting} decides."
-                )
+                decider = f", which EARBENCH_{setting} decides" if setting else ""
+                raise LimitError(f"The request is larger than {limit:,} bytes{decider}.")
 
         async def receive_counted() -> Message:
             nonlocal received
@@ -37,7 +37,7 @@ class BodyLimit:
         check(int(Headers(scope=scope).get("content-length", 0)))
         await self._app(scope, receive_counted, send)
 
-    def _limit(self, method: str, path: str) -> tuple[int, str]:
+    def _limit(self, method: str, path: str) -> tuple[int, str | None]:
         settings = self._settings
         match method, path.split("/")[2:]:
             case "POST", ["evaluations"]:
@@ -50,5 +50,7 @@ class BodyLimit:
                 return settings.max_table_bytes, "MAX_TABLE_BYTES"
             case "PUT", ["studies", _, "archive"]:
                 return settings.max_archive_bytes, "MAX_ARCHIVE_BYTES"
+            case _, ["listener", *_]:
+                return _LISTENER_BYTES, None
             case _:
                 return settings.max_json_bytes, "MAX_JSON_BYTES"

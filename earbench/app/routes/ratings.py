@@ -22,6 +22,7 @@ from earbench.documents.ratings import (
 from earbench.errors import InputError
 from earbench.service.analyses import export, export_whole
 from earbench.service.imports import import_upload
+from earbench.service.listening.votes import withdraw_from_tests
 from earbench.stats.scales import Scale
 
 router = APIRouter(prefix="/v1/studies/{name}", tags=["listening tests"])
@@ -72,7 +73,10 @@ def delete_votes(
     with service.database.writing() as session:
         study = study_for_writing(session, name)
         ids = [find_item(session, study, item).id] if item else None
-        return VotesDeleted(votes=remove_votes(session, study, ids, listener, panel, scale))
+        deleted = VotesDeleted(votes=remove_votes(session, study, ids, listener, panel, scale))
+        if listener and not (item or scale):
+            withdraw_from_tests(session, study, listener, panel)
+        return deleted
 
 
 @router.get(

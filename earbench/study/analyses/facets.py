@@ -7,7 +7,7 @@ from earbench.stats.labels import Labels
 from earbench.stats.records import Record
 from earbench.stats.scales import Scale
 from earbench.study.analyses.base import Analysis, AnalysisQuery, heading
-from earbench.study.view import View
+from earbench.study.view import View, rates_change
 from earbench.tables.results import row_of
 from earbench.tables.writers import ResultTable, Row
 
@@ -30,6 +30,7 @@ class StudyMeasure(Record):
 class Facets(Analysis):
     items: int
     rated: int
+    can_judge_measures: bool = Field(description="Whether some rating is not against a baseline.")
     has_votes: bool
     scales: list[Scale]
     panels: list[str]
@@ -57,6 +58,7 @@ def facets(view: View, query: AnalysisQuery) -> Facets:
         **heading(view),
         items=len(study.items),
         rated=len(np.unique(study.ratings.item)),
+        can_judge_measures=not all(map(rates_change, study.ratings.panel.names)),
         has_votes=bool(study.ratings.from_votes.any()),
         scales=[scale for scale in Scale if scale in study.ratings.scale.names],
         panels=[name for name in study.ratings.panel.names if name],

@@ -7,6 +7,7 @@ export const addresses = {
   study: (study, query) => addressOf(["studies", study], query),
   item: (study, item) => addressOf(["studies", study, "items", item]),
   compare: (study, query) => addressOf(["studies", study, "compare"], query),
+  listen: (study, query) => addressOf(["studies", study, "listen"], query),
   series: (series) => addressOf(["series", series]),
 };
 

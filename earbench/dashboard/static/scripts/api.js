@@ -16,10 +16,18 @@ export async function post(path, query, form) {
   return (await request(path, query, { method: "POST", body: form })).json();
 }
 
-export async function put(path, document) {
+export function put(path, document) {
+  return sendJson("PUT", path, document);
+}
+
+export function postJson(path, document) {
+  return sendJson("POST", path, document);
+}
+
+async function sendJson(method, path, document) {
   const headers = { "Content-Type": "application/json" };
   const body = JSON.stringify(document);
-  return (await request(path, {}, { method: "PUT", headers, body })).json();
+  return (await request(path, {}, { method, headers, body })).json();
 }
 
 /** Always true of a service. Pages leave out the links and controls that a report cannot serve. */

@@ -11,6 +11,7 @@ import { h, replace } from "./dom.js";
 import { report } from "./embedded.js";
 import { homePage } from "./home/page.js";
 import { itemPage } from "./item/page.js";
+import { listeningPage } from "./listening/page.js";
 import { failure, loading } from "./parts/notices.js";
 import { topBar } from "./parts/top-bar.js";
 import { signInPage } from "./sign-in.js";
@@ -22,6 +23,7 @@ const ROUTES = [
   [/^\/studies\/([^/]+)$/, studyPage],
   [/^\/studies\/([^/]+)\/items\/([^/]+)$/, itemPage],
   [/^\/studies\/([^/]+)\/compare$/, comparePage],
+  [/^\/studies\/([^/]+)\/listen$/, listeningPage],
   [/^\/series\/([^/]+)$/, trendPage],
 ];
 

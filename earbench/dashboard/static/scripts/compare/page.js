@@ -1,6 +1,6 @@
 // The gate's verdict on a study, and the changes behind it.
 
-import { choose } from "../address.js";
+import { addresses, choose } from "../address.js";
 import { get } from "../api.js";
 import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
@@ -135,12 +135,20 @@ function reasons(comparison) {
   const { findings, changes, listened, summary, next_step } = comparison;
   const failing = changes.filter((each) => each.reason && !summary.includes(each.explanation));
   const heard = listened.filter(({ verdict }) => verdict !== "regression");
+  const button = (label) => {
+    const href = addresses.listen(comparison.study.name, { baseline: comparison.baseline.name });
+    return !report && h("a.button", { href }, label);
+  };
+  const settle = ["A listening test would settle it: ", h("code", {}, next_step)];
   return [
     findings.map((finding) => findingNotice(finding, comparison)),
     failing.slice(0, MOST_NAMED_AT_ONCE).map((each) => notice(each.verdict, each.explanation)),
-    heard.map((each) => notice(each.verdict ?? "undecided", each.explanation)),
+    heard.map((each) =>
+      notice(each.verdict ?? "undecided", each.explanation, !each.condition && button("Open")),
+    ),
     next_step &&
-      notice("undecided", ["A listening test would settle it: ", h("code", {}, next_step)]),
+      heard.every(({ verdict }) => verdict) &&
+      notice("undecided", settle, button("Ask listeners")),
   ];
 }
 

@@ -46,6 +46,7 @@ export function studyHeading(study, current, moreDetails = []) {
     tabs: [
       ["Study", addresses.study(name)],
       canCompare && ["Compare", addresses.compare(name)],
+      !report && ["Listen", addresses.listen(name)],
       series && ["Trend", addresses.series(series)],
     ].filter(Boolean),
     current,

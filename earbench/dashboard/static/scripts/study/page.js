@@ -127,7 +127,7 @@ class StudyView {
   }
 
   get #canCorrelate() {
-    return this.#facets.rated > 0 && this.#facets.measures.length > 0;
+    return this.#facets.can_judge_measures && this.#facets.measures.length > 0;
   }
 
   /** The wrong pairs go under whichever side is shorter. */
