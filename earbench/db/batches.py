@@ -117,8 +117,10 @@ def start_tasks(session: Session, batch: Batch) -> list[str]:
     return assign_jobs(session, batch.id, groups)
 
 
-def assign_jobs(session: Session, batch_id: str, groups: Sequence[Sequence[int]]) -> list[str]:
-    jobs = [new_id() for _ in groups]
+def assign_jobs(
+    session: Session, batch_id: str, groups: Sequence[Sequence[int]], prefix: str = ""
+) -> list[str]:
+    jobs = [prefix + new_id() for _ in groups]
     rows = [
         {"batch_id": batch_id, "item_id": item_id, "state": "pending", "job": job}
         for job, group in zip(jobs, groups, strict=True)

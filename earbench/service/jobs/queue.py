@@ -33,6 +33,9 @@ _APPLICATION = "earbench"
 _APPLICATION_VERSION = "1"
 _WORKFLOW = "score_job"
 _MOST_TAKEOVERS = 5
+# Starts the id of a job of one pair, which comes from a job that kept breaking.
+_SUSPECT = "suspect-"
+_BEGAN = "began"
 _POLL_S = 0.2
 _SWEEPS_IN_A_TIMEOUT = 5
 _SWEEP_AT_ONCE = 1000
@@ -62,6 +65,7 @@ class JobQueue:
         self._client: DBOSClient | None = None
         self._starting = threading.Lock()
         self._running: set[str] = set()
+        self._suspects_turn = threading.Lock()
         self._sweeper = threading.Thread(target=self._keep_sweeping, daemon=True)
 
     def start(self) -> None:
@@ -174,7 +178,13 @@ class JobQueue:
         def score_job(job_id: str) -> None:
             self._running.add(job_id)
             try:
-                self._runner.run(job_id)
+                if job_id.startswith(_SUSPECT):
+                    # One at a time, so that those which only waited here are not blamed too.
+                    with self._suspects_turn:
+                        DBOS.set_event(_BEGAN, True)
+                        self._runner.run(job_id)
+                else:
+                    self._runner.run(job_id)
             finally:
                 self._running.discard(job_id)
             self.wake()
@@ -249,15 +259,16 @@ class JobQueue:
             unfinished = unfinished_jobs(session, list(by_id))
         for job_id in unfinished:
             try:
+                began_alone = _BEGAN in DBOS.get_all_events(job_id)
                 with suppress(NotFoundError), self._database.writing() as session:
-                    self._queue_again(session, by_id[job_id])
+                    self._queue_again(session, by_id[job_id], began_alone)
             except Exception:
                 # It is kept for the next sweep, and must not hold up other studies' jobs.
                 logger.exception("Job %s could not be queued again.", job_id)
                 del by_id[job_id]
         DBOS.delete_workflows(list(by_id))
 
-    def _queue_again(self, session: Session, workflow: "WorkflowStatus") -> None:
+    def _queue_again(self, session: Session, workflow: "WorkflowStatus", began_alone: bool) -> None:
         """A job that keeps breaking is split, so that only the pair to blame is failed."""
         job = load_job(session, workflow.workflow_id)
         if job is None:
@@ -267,11 +278,11 @@ class JobQueue:
         if not item_ids:
             return
         if workflow.status == "SUCCESS":
-            groups = [item_ids]
-        elif len(item_ids) > 1:
-            groups = [[item_id] for item_id in item_ids]
-        else:
-            finish_tasks(session, job, {item_ids[0]: _BROKE_WORKERS})
+            jobs = assign_jobs(session, tasks[0].batch_id, [item_ids])
+        elif began_alone:
+            finish_tasks(session, job, dict.fromkeys(item_ids, _BROKE_WORKERS))
             return
-        jobs = assign_jobs(session, tasks[0].batch_id, groups)
+        else:
+            singles = [[item_id] for item_id in item_ids]
+            jobs = assign_jobs(session, tasks[0].batch_id, singles, prefix=_SUSPECT)
         self.enqueue(session, str(workflow.queue_name), jobs)
