@@ -99,3 +99,15 @@ def test_search_ignores_the_case_of_any_letter(client, http, import_text):
     assert [series.name for series in client.all_series(search="ωΜΈ")] == ["Ωμέγα"]
     assert http.get(f"{path}/items", params={"search": "üBUNG ("}).json()["total"] == 1
     assert not list(client.studies(search="é.é"))
+
+
+@pytest.mark.parametrize("size", [1e-170, 1e-310])
+def test_a_column_of_extreme_size_is_correlated_like_any_other(client, import_text, size):
+    values = [(n, 1 + n / 3, 1 + (n * 7 % 5) + n) for n in range(12)]
+    rows = "".join(f"{n},{mos},{x},{x * size}\n" for n, mos, x in values)
+    import_text("s", "item,mos,score:usual,score:extreme\n" + rows)
+
+    found = client.correlations("s").measures
+    assert found["extreme"].pearson == pytest.approx(found["usual"].pearson)
+    for analysis in ("intercorrelations", "wrong-pairs", "measure-tests"):
+        client.analysis("s", analysis)
