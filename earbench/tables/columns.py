@@ -141,11 +141,27 @@ def assign_columns(
         layout = "wide"
     indices = [named.pop(name) for name in vote_columns]
     usual.adopt_measures(measures)
+    renamed = _rename_unlike_scores(named)
     # A path must stay as the disk has it.
     for name in named.keys() - {"reference", "degraded"}:
         if not "".join((column := grid.columns[named[name]]).names).isascii():
             grid.columns[named[name]] = column.rename(composed)
-    return Columns(grid, layout, named, indices, has_usual_names, [*grid.notes, *usual.notes])
+    notes = [*grid.notes, *usual.notes, *renamed]
+    return Columns(grid, layout, named, indices, has_usual_names, notes)
+
+
+def _rename_unlike_scores(named: dict[str, int]) -> list[str]:
+    """An export may have several columns of a measure, or a predictor's. Returns notes on them."""
+    notes = []
+    for name in [name for name in named if name.startswith("score:")]:
+        measure = measure_in(name)
+        is_second = name.endswith("@imported") and f"score:{measure}" in named
+        if is_second or "@" in measure or measure.startswith("predictor:"):
+            own = "score:" + re.sub(r"\W+", "_", name.removeprefix("score:"))[:100]
+            if own not in named:
+                named[own] = named.pop(name)
+                notes.append(f"{name} is kept apart from unlike scores, as {measure_in(own)}.")
+    return notes
 
 
 def _layout(named: Collection[str], headers: Collection[str]) -> Layout:

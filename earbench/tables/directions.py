@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from earbench.errors import InputError
 from earbench.scoring.catalogue import catalogue
+from earbench.scoring.names import usual_direction
 from earbench.tables.columns import Columns, measure_in, normalise
 
 ARROW_OF: dict[bool | None, str] = {True: "↑", False: "↓"}
@@ -26,6 +27,9 @@ def read_directions(columns: Columns, stated: Mapping[str, bool]) -> dict[str, b
         header, measure = columns.grid.headers[index], measure_in(name)
         said = [rises for rises in (True, False) if ARROW_OF[rises] in header]
         said += [unused.pop(n) for n in (measure_in(normalise(header)), measure) if n in unused]
+        if not said and "@" in header and "@" not in name:
+            usual = usual_direction(measure_in(normalise(header)).partition("@")[0])
+            said = [] if usual is None else [usual]
         if not said:
             continue
         directions[measure] = said[-1]

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from earbench import Study
 from earbench.errors import ConflictError, InputError
+from earbench.study.exports import as_csv, export_scores
+from earbench.study.scores import ScoreColumn, name_columns
 from tests.study.helpers import systems
 
 
@@ -76,3 +80,24 @@ def test_a_join_knows_the_scale_of_the_study_as_an_import_does():
     study = Study.from_frame(pd.DataFrame({"item": ["a", "b"], "mos": [80, None]}))
     with pytest.raises(InputError, match="the study is on the MUSHRA scale"):
         study.join(pd.DataFrame({"item": ["b"], "mos": [4]}))
+
+
+def test_an_export_of_unlike_scores_is_read_back_with_none_pooled_or_lost(tmp_path):
+    kinds = [("lsd", "1"), ("lsd", None), ("stoi", "1+align=off"), ("stoi", "2"), ("stoi", None)]
+    columns = [
+        ScoreColumn(np.full(2, n / 8), *kind)
+        for n, kind in enumerate([*kinds, ("predictor:mine", "3")])
+    ]
+    study = replace(Study.from_frame(systems(2, a=0)), scores=name_columns(columns))
+    (tmp_path / "scores.csv").write_bytes(as_csv(export_scores(study)))
+    with pytest.warns(UserWarning, match="is kept apart"):
+        copies = Study.from_table(tmp_path / "scores.csv"), Study.from_frame(study.to_frame())
+    for copy in copies:
+        assert {name: (c.values[0] * 8, c.higher_is_better) for name, c in copy.scores.items()} == {
+            "lsd": (0, False),
+            "lsd_imported": (1, False),
+            "stoi_1_align_off": (2, True),
+            "stoi_2": (3, True),
+            "stoi": (4, True),
+            "predictor_mine": (5, None),
+        }
