@@ -22,7 +22,7 @@ def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     if hasattr(os, "nice"):
-        os.nice(10)  # The server answers promptly with every core scoring.
+        os.nice(int(sys.argv[1]))
     # If memory runs out all the same, Linux kills a child and not the server.
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")

@@ -28,8 +28,16 @@ class Pool:
     """Children start when first needed, and again after a crash."""
 
     def __init__(
-        self, size: int, *, timeout_s: float, most_waiting: int, memory_bytes: int | None = None
+        self,
+        size: int,
+        *,
+        timeout_s: float,
+        most_waiting: int,
+        memory_bytes: int | None = None,
+        niceness: int = 10,
     ) -> None:
+        """The default `niceness` lets a server answer promptly with every core scoring."""
+        self._niceness = niceness
         self.timeout_s = timeout_s
         self.is_closed = False
         self._most_waiting = most_waiting
@@ -126,7 +134,7 @@ class Pool:
             if slot.child and not slot.child.is_alive:
                 slot.child.close()
                 slot.child = None
-            slot.child = slot.child or ChildProcess(self.timeout_s)
+            slot.child = slot.child or ChildProcess(self.timeout_s, self._niceness)
             slot.child.timeout_s = self.timeout_s
             return slot.child
 

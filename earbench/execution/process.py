@@ -31,11 +31,11 @@ class ChildLostError(UnavailableError):
 
 
 class ChildProcess:
-    def __init__(self, timeout_s: float) -> None:
+    def __init__(self, timeout_s: float, niceness: int) -> None:
         self.timeout_s = timeout_s
         self.allowed_bytes = 0
         self._process = subprocess.Popen(
-            _COMMAND,
+            [*_COMMAND, str(niceness)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_KEEP_MEMORY | os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},

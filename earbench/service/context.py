@@ -1,8 +1,6 @@
 """The parts that one process of the service runs on."""
 
-from collections.abc import Callable
-from functools import cache, partial
-from typing import TypeVar, cast
+from functools import partial
 
 from earbench.audio.decode import Limits
 from earbench.db.audio import note_damage
@@ -14,11 +12,8 @@ from earbench.service.jobs.queue import JobQueue
 from earbench.service.jobs.runner import JobRunner
 from earbench.service.metrics import Metrics
 from earbench.service.scorer import Scorer
+from earbench.service.study_work import StudyWork
 from earbench.settings import Settings
-
-T = TypeVar("T")
-
-_LONGEST_WORK_S = 3600
 
 
 class Service:
@@ -36,28 +31,14 @@ class Service:
             most_waiting=waiting,
             memory_bytes=settings.max_memory_bytes,
         )
-        # Apart from the scoring processes, so that neither kind of work waits for the other.
-        self._study_pool = Pool(size, timeout_s=_LONGEST_WORK_S, most_waiting=waiting)
+        self._study_work = StudyWork(settings, self.database, is_private=is_private)
+        self.run = self._study_work.run
         self.scorer = Scorer(self.database, self.pool, self.limits, self.metrics)
         runner = JobRunner(self.database, self.store, self.scorer)
         self.jobs = JobQueue(settings, self.database, runner, is_private=is_private)
 
-    def run(self, work: Callable[..., T], *arguments: object, is_large: bool) -> T:
-        """`work(database, *arguments)`, in a child process if it would hold up other requests."""
-        if is_large:
-            url = self.settings.database()
-            return cast(T, self._study_pool.call(_in_child, url, work, *arguments))
-        return work(self.database, *arguments)
-
     def close(self) -> None:
         self.jobs.stop()
         self.pool.close()
-        self._study_pool.close()
+        self._study_work.close()
         self.database.close()
-
-
-_connect = cache(Database)
-
-
-def _in_child(url: str, work: Callable[..., T], *arguments: object) -> T:
-    return work(_connect(url), *arguments)

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from earbench.db.batches import count_tasks, find_batch
-from earbench.db.items import pair_of, scores_of
+from earbench.db.database import Database
+from earbench.db.items import pair_of, scores_of, search_items
 from earbench.db.models import studies as tables
 from earbench.db.models.ratings import Rating
 from earbench.db.ratings import ratings_of
-from earbench.db.studies import count_items
+from earbench.db.studies import count_items, find_study
+from earbench.documents.base import Page
 from earbench.documents.batches import Batch
 from earbench.documents.studies import AudioFile, Item, StudyInfo
 from earbench.scoring.records import Score
@@ -36,6 +38,31 @@ def describe_items(
     ids = [item.id for item in items]
     scores, ratings = scores_of(session, study, ids), ratings_of(session, ids)
     return [_describe_item(i, scores.get(i.id, {}), ratings.get(i.id, [])) for i in items]
+
+
+def page_of_items(
+    database: Database,
+    name: str,
+    text: str | None,
+    condition: str | None,
+    only_names: set[str] | None,
+    offset: int,
+    limit: int,
+) -> bytes:
+    """A `Page[Item]` as JSON."""
+    with database.reading() as session:
+        study = find_study(session, name)
+        found, total = search_items(
+            session,
+            study,
+            text=text,
+            condition=condition,
+            only_names=only_names,
+            offset=offset,
+            limit=limit,
+        )
+        items = describe_items(session, study, found)
+    return Page[Item].of(items, offset=offset, total=total).model_dump_json().encode()
 
 
 def describe_batch(session: Session, batch_id: str) -> Batch:

@@ -1,12 +1,14 @@
 """Work on a large study runs in a child process, and gives what it gives anywhere else."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import psutil
 import pytest
 
 from earbench import Study
 from earbench.client import Client
 from earbench.errors import InputError
-from tests.servers import fresh_store
+from tests.servers import eventually, fresh_store
 from tests.study.helpers import systems
 
 
@@ -33,3 +35,19 @@ def test_a_child_imports_analyses_and_compares_it(start_server, backend, tmp_pat
         child.kill()
     with Client(server.url) as client:
         assert client.summary("old") == old.summary()
+
+
+def test_a_busy_server_gives_small_work_to_children_and_the_same_answers(start_server):
+    server, study = start_server(), Study.from_frame(systems(50, a=0, b=1), "s")
+    with Client(server.url, retries=0) as client, ThreadPoolExecutor(6) as threads:
+        client.save_study(study)
+        expected = list(client.items("s"))
+
+        def child_has_worked():
+            assert all(each == expected for each in threads.map(list, map(client.items, "s" * 12)))
+            children = psutil.Process(server.process.pid).children()
+            return any(".db" in file.path for each in children for file in each.open_files())
+
+        eventually(child_has_worked)
+        client.save_study(study, "again")
+        assert client.correlations("again").measures == study.correlate().measures

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from earbench.app.parameters import InPath, Limit, Offset, TheService
-from earbench.db.items import find_item, search_items
+from earbench.db.items import find_item
 from earbench.db.studies import find_study, search_studies, study_for_writing
 from earbench.documents.base import Name, Page
 from earbench.documents.studies import Item, StudyInfo, StudyLabels
 from earbench.service import removals
-from earbench.service.listings import describe_items, describe_studies
+from earbench.service.listings import describe_items, describe_studies, page_of_items
 from earbench.service.studies import matching_names
 
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
@@ -57,7 +57,7 @@ def delete_study(name: InPath, service: TheService) -> None:
     removals.delete_study(service, name)
 
 
-@router.get("/{name}/items")
+@router.get("/{name}/items", response_model=Page[Item])
 def list_items(
     name: InPath,
     service: TheService,
@@ -68,21 +68,13 @@ def list_items(
     ] = None,
     offset: Offset = 0,
     limit: Limit = 100,
-) -> Page[Item]:
+) -> Response:
     """In the order that they were added."""
     tagged = matching_names(service, name, where) if where else None
-    with service.database.reading() as session:
-        study = find_study(session, name)
-        found, total = search_items(
-            session,
-            study,
-            text=search,
-            condition=condition,
-            only_names=tagged,
-            offset=offset,
-            limit=limit,
-        )
-        return Page[Item].of(describe_items(session, study, found), offset=offset, total=total)
+    page = service.run(
+        page_of_items, name, search, condition, tagged, offset, limit, is_large=False
+    )
+    return Response(page, media_type="application/json")
 
 
 @router.get("/{name}/items/{item}")
