@@ -1,36 +1,30 @@
 """Layers of 3 x 3 convolution and rectification, on images of (rows, columns, channels).
 
-Winograd's F(4 x 4, 3 x 3) takes a quarter of the usual multiplications; see Lavin and Gray, "Fast
+Winograd's F(6 x 6, 3 x 3) takes a fifth of the usual multiplications; see Lavin and Gray, "Fast
 algorithms for convolutional neural networks" (2016), whose names B, G and A the matrices have.
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
-from earbench.audio.arrays import Samples
+from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import chunks
 
-TILE = 4
-
-_SPAN = TILE + 2
+_TILE = 6
+_SPAN = _TILE + 2
 # A few rows of tiles at a time stay in the processor's cache.
-_ROWS_AT_ONCE = 16
+_ROWS_AT_ONCE = 3 * _TILE
+_POINTS = (0, 1, -1, 2, -2, 0.5, -0.5)
 
-_B = np.array(
-    [
-        [4, 0, -5, 0, 1, 0],
-        [0, -4, -4, 1, 1, 0],
-        [0, 4, -4, -1, 1, 0],
-        [0, -2, -1, 2, 1, 0],
-        [0, 2, -1, -2, 1, 0],
-        [0, 4, 0, -5, 0, 1],
-    ],
-    np.float32,
-)
-_G = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
-_A = np.array(
-    [[1, 1, 1, 1, 1, 0], [0, 1, -1, 2, -2, 0], [0, 1, 1, 4, 4, 0], [0, 1, -1, 8, -8, 1]], np.float32
-)
+
+def _evaluation(terms: int) -> Floats:
+    """From a polynomial's coefficients to its values at the points, and at infinity."""
+    return np.vstack([np.vander(_POINTS, terms, increasing=True), np.eye(terms)[-1]])
+
+
+_B = np.linalg.inv(_evaluation(_SPAN)).T.astype(np.float32, order="C")
+_G = _evaluation(3)
+_A = _evaluation(_TILE).T.astype(np.float32, order="C")
 
 
 class Convolutions:
@@ -46,32 +40,34 @@ class Convolutions:
         ]
 
     def __call__(self, image: Samples) -> Samples:
-        """From (rows, columns), where the rows are a multiple of `TILE`."""
+        """From (rows, columns)."""
         rows, columns = image.shape
         patches = np.ones((rows, columns, 10), np.float32)
         patches[..., :9] = sliding_window_view(np.pad(image, 1), (3, 3)).reshape(rows, columns, 9)
-        layer = _bordered(rows, columns, self._first.shape[1])
+        layer, inside = _bordered(rows, columns, self._first.shape[1])
         for some in chunks(rows, _ROWS_AT_ONCE):
-            np.maximum(patches[some] @ self._first, 0, out=layer[1:-1][some, 1 : columns + 1])
+            np.maximum(patches[some] @ self._first, 0, out=inside[some])
 
         for kernels, biases in self._others:
-            before, layer = layer, _bordered(rows, columns, len(biases))
+            before = layer
+            layer, inside = _bordered(rows, columns, len(biases))
             for some in chunks(rows, _ROWS_AT_ONCE):
-                sums = _convolved(before[some.start : some.stop + 2], kernels, biases)
-                np.maximum(sums[:, :columns], 0, out=layer[1:-1][some, 1 : columns + 1])
-        return layer[1:-1, 1 : columns + 1]
+                sums = _convolved(before[some.start :][: _ROWS_AT_ONCE + 2], kernels, biases)
+                np.maximum(sums[: some.stop - some.start, :columns], 0, out=inside[some])
+        return inside
 
 
-def _bordered(rows: int, columns: int, channels: int) -> Samples:
-    """An empty image within zeros that fill up its last tiles."""
-    image = np.empty((rows + 2, columns + -columns % TILE + 2, channels), np.float32)
-    image[0] = image[-1] = image[:, 0] = image[:, columns + 1 :] = 0
-    return image
+def _bordered(rows: int, columns: int, channels: int) -> tuple[Samples, Samples]:
+    """An empty image within zeros that fill up its last tiles, and a view of the image alone."""
+    height, width = (size + -size % _TILE + 2 for size in (rows, columns))
+    whole = np.empty((height, width, channels), np.float32)
+    whole[0] = whole[rows + 1 :] = whole[:, 0] = whole[:, columns + 1 :] = 0
+    return whole, whole[1 : rows + 1, 1 : columns + 1]
 
 
 def _convolved(image: Samples, kernels: Samples, biases: Samples) -> Samples:
     rows, columns, channels = image.shape
-    down, across = rows // TILE, columns // TILE
+    down, across = rows // _TILE, columns // _TILE
     spread = np.empty((_SPAN, down, columns * channels), np.float32)
     np.matmul(_B, _spans(image.reshape(rows, -1)), out=spread.swapaxes(0, 1))
     tiles = _B @ _spans(spread.reshape(_SPAN, down, columns, channels))
@@ -82,10 +78,12 @@ def _convolved(image: Samples, kernels: Samples, biases: Samples) -> Samples:
     products[1, 1] += biases
     gathered = _A @ products.swapaxes(1, 2)
     sums: Samples = _A @ gathered.reshape(_SPAN, down, -1).swapaxes(0, 1)
-    return sums.reshape(down * TILE, across * TILE, -1)
+    return sums.reshape(down * _TILE, across * _TILE, -1)
 
 
 def _spans(values: Samples) -> Samples:
-    """A view of the six rows of each tile, along the last axis but one."""
-    spans = sliding_window_view(values, _SPAN, axis=-2)[..., ::TILE, :, :]
-    return spans.swapaxes(-1, -2)
+    """A view of the rows that each tile spans, along the last axis but one."""
+    *outer, length, width = values.shape
+    *outer_steps, row_step, step = values.strides
+    shape = (*outer, length // _TILE, _SPAN, width)
+    return as_strided(values, shape, (*outer_steps, _TILE * row_step, row_step, step))

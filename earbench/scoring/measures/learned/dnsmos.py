@@ -23,7 +23,7 @@ WINDOW_S = 9.01
 
 _WINDOW = int(WINDOW_S * RATE)
 _HOP = 160
-_ROWS_AT_ONCE = 152
+_ROWS_AT_ONCE = 184
 _AFTER_FOUR = "mos_estimator_logpow/conv2d_3/Relu:0_pooling0"
 _AFTER_SIX = "mos_estimator_logpow/conv2d_5/Relu:0"
 
