@@ -2,11 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
+import msgspec
 import numpy as np
 from sqlalchemy import ColumnElement, Text, cast, select
 from sqlalchemy.orm import Session
@@ -34,6 +35,9 @@ class Parts(NamedTuple):
     details_of: tuple[str, ...] = ()
     few_votes: bool = False
     """The votes if they are quick to read, so that a result can count its listeners."""
+
+    detail_keys: tuple[str, ...] = ()
+    """If given, only these of the details."""
 
 
 def read_study(session: Session, row: StudyRow) -> Study:
@@ -68,7 +72,7 @@ def read_parts(session: Session, row: StudyRow, study: Study, parts: Parts) -> S
     if parts.pairs:
         study = replace(study, pairs=_read_pairs(session, row))
     if parts.details_of:
-        details = _read_details(session, row, ids, parts.details_of)
+        details = _read_details(session, row, ids, parts)
         scores = {
             name: column if column.is_imported else replace(column, details=details[column.measure])
             for name, column in study.scores.items()
@@ -113,12 +117,15 @@ def _read_scores(session: Session, row: StudyRow, ids: Indices) -> Iterator[Scor
 
 
 def _read_details(
-    session: Session, row: StudyRow, ids: Indices, measures: Collection[str]
+    session: Session, row: StudyRow, ids: Indices, parts: Parts
 ) -> dict[str, dict[int, dict[str, Any]]]:
     details: dict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
-    for measure in measures:
+    keys = dict.fromkeys(parts.detail_keys, Any)
+    kind = TypedDict("kind", keys, total=False) if keys else Any  # type: ignore[misc, operator]
+    decode = msgspec.json.Decoder(kind).decode
+    for measure in parts.details_of:
         found = _read_field(session, row, ids, measure, "details")
-        details[measure] = {place: json.loads(text) for place, text in found}
+        details[measure] = {place: decode(text) for place, text in found}
     return details
 
 

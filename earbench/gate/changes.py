@@ -121,10 +121,14 @@ class ChangeTable:
         return reduce(np.logical_or, self.item_faults.values(), np.zeros(len(self.groups), bool))
 
     @property
+    def has_worse_mean(self) -> bool:
+        return bool((-self.mean_gains > self._margins).any())
+
+    @property
     def has_excused_loss(self) -> bool:
         """If nothing fails: whether a mean or an item is beyond its margin all the same."""
         margins = self._scaled(self.criterion.item_margin, self.paired.baseline)
-        return bool((-self.mean_gains > self._margins).any() or (-self.gains > margins).any())
+        return self.has_worse_mean or bool((-self.gains > margins).any())
 
     def is_worse(self, group: int) -> bool:
         return bool(-self.mean_gains[group] > self._margins[group])

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -54,7 +56,7 @@ def column_of(study: Study, name: str) -> Column:
         values = FACTS[name].values(study)
     elif name in sub_scores():
         details, values = quality_details(study), np.full(len(study), np.nan)
-        values[list(details)] = [each.get(name) for each in details.values()]
+        values[np.fromiter(details, np.intp)] = [each.get(name) for each in details.values()]
         return Column(values, column_of(study, QUALITY).versions)
     elif name in DIAGNOSTICS:
         values = study.pairs.numbers(name)
@@ -65,11 +67,8 @@ def column_of(study: Study, name: str) -> Column:
 
 
 def quality_details(study: Study) -> dict[int, dict[str, Any]]:
-    details: dict[int, dict[str, Any]] = {}
-    for column in study.scores.values():
-        if column.measure == QUALITY:
-            details |= column.details
-    return details
+    found = [column.details for column in study.scores.values() if column.measure == QUALITY]
+    return reduce(or_, found) if found else {}
 
 
 def _merged(columns: list[ScoreColumn], items: int) -> Column:

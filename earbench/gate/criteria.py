@@ -12,9 +12,16 @@ from earbench.study.study import Study
 
 
 def select_criteria(baseline: Study, policy: Policy) -> dict[str, Criterion]:
+    return {
+        name: policy.criterion(name).model_copy(update={"role": role})
+        for name, role in select_roles(baseline, policy).items()
+    }
+
+
+def select_roles(baseline: Study, policy: Policy) -> dict[str, Role]:
     """The baseline decides, so that a candidate cannot pass by leaving a measure out."""
-    scored = [name for name in catalogue() if name in {c.measure for c in baseline.scores.values()}]
-    allowed = list(filter(policy.allows, scored))
+    scored = {column.measure for column in baseline.scores.values()}
+    allowed = [name for name in catalogue() if name in scored and policy.allows(name)]
     named = list(filter(policy.demands, policy.measures))
     roles: dict[str, Role] = {}
     if policy.defaults:
@@ -29,10 +36,7 @@ def select_criteria(baseline: Study, policy: Policy) -> dict[str, Criterion]:
         for name in [*(sub_scores() if QUALITY in roles else ()), *informing]:
             if policy.allows(name):
                 roles.setdefault(name, "informs")
-    return {
-        name: policy.criterion(name).model_copy(update={"role": role})
-        for name, role in roles.items()
-    }
+    return roles
 
 
 def ranked_measures() -> list[Measure]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from earbench.gate.records import Criterion
-from earbench.stats.labels import Floats, Mask
+from earbench.stats.labels import Floats, Labels, Mask
 from earbench.study.study import Study
 
 _BITRATE = re.compile(
@@ -49,11 +49,18 @@ def keeps_waveform(study: Study) -> Floats:
 
 
 def _coded(study: Study, diagnostic: str, **numbers: float) -> Floats:
-    return np.array(list(map(numbers.get, study.pairs.diagnostic(diagnostic))), np.float64)
+    found = Labels.of(study.pairs.diagnostic(diagnostic))
+    return np.array([numbers.get(name, np.nan) for name in found.names], np.float64)[found.codes]
 
 
 def _where(applies: Mask, values: Floats) -> Floats:
     return np.where(applies, values, np.nan)
+
+
+def _among(applies: Mask, study: Study, diagnostic: str) -> Floats:
+    if not applies.any():
+        return np.full(len(study), np.nan)
+    return _where(applies, study.pairs.numbers(diagnostic))
 
 
 def _plain(diagnostic: str) -> Callable[[Study], Floats]:
@@ -61,11 +68,11 @@ def _plain(diagnostic: str) -> Callable[[Study], Floats]:
 
 
 def _of_stereo(diagnostic: str) -> Callable[[Study], Floats]:
-    return lambda study: _where(_is_stereo(study), np.abs(study.pairs.numbers(diagnostic)))
+    return lambda study: np.abs(_among(_is_stereo(study), study, diagnostic))
 
 
 def _without_reference(diagnostic: str) -> Callable[[Study], Floats]:
-    return lambda study: _where(study.pairs.references.equals(""), study.pairs.numbers(diagnostic))
+    return lambda study: _among(study.pairs.references.equals(""), study, diagnostic)
 
 
 def _is_stereo(study: Study) -> Mask:
@@ -111,7 +118,7 @@ def _background_gaps(study: Study) -> Floats:
 
 
 def _leakage(study: Study) -> Floats:
-    return _where(_is_stereo(study), study.pairs.numbers("leakage_db"))
+    return _among(_is_stereo(study), study, "leakage_db")
 
 
 def _limits(

@@ -9,7 +9,7 @@ import numpy as np
 from earbench.execution.pairs import PairInput, PairScores
 from earbench.gate.columns import column_of
 from earbench.gate.counterparts import UNPAIRED, counterparts
-from earbench.gate.criteria import select_criteria
+from earbench.gate.criteria import select_roles
 from earbench.gate.policy import Policy
 from earbench.scoring.catalogue import catalogue
 from earbench.scoring.records import Options
@@ -77,8 +77,7 @@ def with_results(study: Study, measure: str, results: Mapping[int, PairScores]) 
 
 def _wanted(candidate: Study, baseline: Study, policy: Policy) -> list[str]:
     computed = {c.measure for c in candidate.scores.values() if not c.is_imported}
-    criteria = select_criteria(baseline, policy)
-    gated = {name for name, criterion in criteria.items() if criterion.role != "informs"}
+    gated = {name for name, role in select_roles(baseline, policy).items() if role != "informs"}
     return [
         name
         for name, measure in catalogue().items()

@@ -61,10 +61,13 @@ class Pairing:
 
     def values(self, name: str, criterion: Criterion, *, is_demanded: bool) -> Paired:
         """Pair one measure or fact. `is_demanded` if the policy names it."""
-        ours, theirs = column_of(self.candidate, name), column_of(self.baseline, name)
+        ours = column_of(self.candidate, name)
+        is_required = is_demanded or criterion.role in ("leads", "gated")
+        if not (is_required or ours.known.any()):
+            return Paired(ours.values, ours.values, ~self.is_identical)
+        theirs = column_of(self.baseline, name)
         comparable = self._is_sound & ours.known & self._across(theirs.known)
         unlike = comparable & self._differs(ours.versions, theirs.versions)
-        is_required = is_demanded or criterion.role in ("leads", "gated")
         if is_required:
             if not self._is_absent(name, ours, theirs):
                 self._check_scored(name, ours, theirs, is_demanded)

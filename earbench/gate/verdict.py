@@ -101,13 +101,12 @@ def compare(
 def creep(candidate: Study, accepted: Study, policy: Policy) -> list[Finding]:
     """Losses that were each within the margin, and together are not."""
     pairing = Pairing(candidate, accepted)
-    tables = _tabulate(pairing, select_criteria(accepted, policy), policy)
-    suspects = {name: t for name, t in tables.items() if t.criterion.role != "informs"}
-    lost = [
-        c
-        for c in _changes(pairing, suspects, policy, only_worse=True)
-        if c.rule == "mean" and c.reason
-    ]
+    criteria = select_criteria(accepted, policy)
+    gated = {name: each for name, each in criteria.items() if each.role != "informs"}
+    if not any(table.has_worse_mean for table in _tabulate(pairing, gated, policy).values()):
+        return []
+    changes = _changes(pairing, _tabulate(pairing, criteria, policy), policy)
+    lost = [change for change in changes if change.rule == "mean" and change.reason]
     return [
         Finding(
             code="creep",
@@ -178,7 +177,7 @@ def _design(study: Study, groups: Labels) -> Design:
 
 
 def _changes(
-    pairing: Pairing, tables: Mapping[str, ChangeTable], policy: Policy, *, only_worse: bool = False
+    pairing: Pairing, tables: Mapping[str, ChangeTable], policy: Policy
 ) -> Iterator[Change]:
     """Measure by measure: all the conditions together, if there are several, and then each."""
     study = pairing.candidate
@@ -189,8 +188,6 @@ def _changes(
     else:
         conditions = [name or None for name in conditions]
     for name, table in tables.items():
-        if only_worse and not any(map(table.is_worse, range(len(conditions)))):
-            continue
         rulings = table.rulings(pairing)
         if together:
             pooled = ChangeTable(name, table.criterion, table.paired, together, policy.alpha)

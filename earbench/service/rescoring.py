@@ -6,7 +6,7 @@ The new scores go to the score cache and not into the study, which keeps what it
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -16,10 +16,11 @@ from earbench.db.database import Database, in_lists
 from earbench.db.study_values import Parts
 from earbench.errors import NotFoundError, UnavailableError
 from earbench.execution.pairs import PairInput, PairScores, is_reusable
-from earbench.gate.columns import QUALITY
+from earbench.gate.columns import QUALITY, sub_scores
 from earbench.gate.history import Member
 from earbench.gate.outdated import outdated_scores, pair_at, with_results
 from earbench.gate.policy import Policy
+from earbench.scoring.events import event_details
 from earbench.scratch import scratch_folder
 from earbench.service.context import Service
 from earbench.service.measures import MeasurePlan
@@ -42,14 +43,18 @@ class GateStudies:
 
     def __init__(self, database: Database) -> None:
         self.database = database
+        # A walk along a series needs a run, its baseline and the accepted run again and again.
+        self.load = lru_cache(4)(self._load)
         self.wanted: Wanted = defaultdict(set)
 
         self.misses = 0
         """How often a score was lacking. A verdict that met with one must not be kept."""
 
-    def load(self, study: Member) -> Study:
+    def _load(self, study: Member) -> Study:
+        keys = (*sub_scores(), *event_details([]))
+        parts = Parts(pairs=True, details_of=(QUALITY,), detail_keys=keys)
         try:
-            return load_study(self.database, study.name, Parts(pairs=True, details_of=(QUALITY,)))
+            return load_study(self.database, study.name, parts)
         except NotFoundError:
             message = f"{study.name} was deleted during the comparison."
             raise UnavailableError(message, code="changed") from None

@@ -105,7 +105,7 @@ def as_json(export: Export) -> bytes:
 def _diagnostics(pairs: Pairs) -> Export:
     """Those that are one value an item, and then what went wrong, as text."""
     columns = {name: pairs.diagnostic(name) for name in Diagnostics.model_fields}
-    single = {k: v for k, v in columns.items() if not any(isinstance(c, list) for c in v)}
+    single = {k: v for k, v in columns.items() if not any(isinstance(c, tuple) for c in v)}
     warnings = pairs.warnings.rename(lambda listed: " ".join(json.loads(listed or "[]")))
     return {**single, "warnings": warnings.tolist(), "error": pairs.errors.tolist()}
 

@@ -2,12 +2,21 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from operator import attrgetter
+from typing import Any, Self, get_origin
 
+import msgspec
 import numpy as np
-from pydantic_core import from_json
 
+from earbench.scoring.records import Diagnostics
 from earbench.stats.labels import Floats, Labels, Mask
+
+# Structs and tuples take a fraction of the time and memory of dictionaries and lists.
+_FIELDS: list[tuple[str, Any, None]] = [
+    (name, tuple if get_origin(declared.annotation) is tuple else Any, None)
+    for name, declared in Diagnostics.model_fields.items()
+]
+_DECODER = msgspec.json.Decoder(msgspec.defstruct("Diagnostics", _FIELDS, gc=False))
 
 
 @dataclass(frozen=True)
@@ -64,14 +73,17 @@ class Pairs:
 
     def diagnostic(self, name: str) -> list[Any]:
         """One field of `Diagnostics`; None where it is unknown."""
-        return [each.get(name) for each in self._diagnostics]
+        return list(map(attrgetter(name), self._diagnostics))
 
     def numbers(self, diagnostic: str) -> Floats:
-        return np.array(self.diagnostic(diagnostic), np.float64)
+        if diagnostic not in self._numbers:
+            self._numbers[diagnostic] = np.array(self.diagnostic(diagnostic), np.float64)
+        return self._numbers[diagnostic].copy()
 
     @cached_property
-    def _diagnostics(self) -> list[dict[str, Any]]:
-        parsed: list[dict[str, Any]] = from_json(
-            f"[{','.join(each or '{}' for each in self.diagnostics)}]"
-        )
-        return parsed
+    def _numbers(self) -> dict[str, Floats]:
+        return {}
+
+    @cached_property
+    def _diagnostics(self) -> list[Any]:
+        return [_DECODER.decode(each or "{}") for each in self.diagnostics]

@@ -143,6 +143,7 @@ def test_items_with_no_reference_are_judged_and_the_measure_is_named():
     assert (noise.verdict, codes(noise), noise.worst[0].item) == ("regression", ["silent"], "0")
 
 
+@pytest.mark.filterwarnings("ignore:No row names an item")
 def test_the_anchors_of_a_listening_test_are_not_the_gates_business():
     old, new = (study(items(prefix=f"{name}/", condition=name)) for name in ("old", "new"))
     anchors = pd.DataFrame({"item": ["anchor/0"], "condition": ["anchor35"], "mos": [1.5]})
