@@ -24,5 +24,5 @@ def test_only_the_dashboards_files_are_served(http, name):
 
 def test_the_page_links_the_style_sheets_that_a_report_takes_in_the_same_order(http):
     page = http.get("/").text
-    places = [page.index(name) for name in own_files() if name.endswith(".css")]
+    places = [page.index(name) for name in own_files() if name.startswith("styles/")]
     assert places == sorted(places)
