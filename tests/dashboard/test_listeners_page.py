@@ -209,6 +209,8 @@ def test_a_cut_network_or_a_reload_loses_nothing_and_doubles_nothing(
     listener.page.get_by_role("button", name="Withdraw").click()
     listener.wait_for_text("main", "You have withdrawn")
     assert votes() == []
+    listener.page.reload()
+    listener.wait_for_text("main", "Agree and start")
 
 
 @in_chromium

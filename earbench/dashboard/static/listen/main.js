@@ -101,6 +101,8 @@ function withdrawButton() {
 function end(error) {
   if (hasEnded) return;
   hasEnded = true;
+  // So that the next person at this browser can start.
+  if (error.code === "withdrawn") keep({ secret: null, unsent: null });
   replace(footer);
   show(document.title, h("p", { role: "alert" }, test.text[error.code] ?? error.message));
 }
