@@ -157,7 +157,9 @@ function notice(verdict, message, ...more) {
 }
 
 function findingNotice({ code, verdict, message, count, items }, { study, baseline, summary }) {
-  if (!items.length && summary.includes(message)) return null;
+  // A lone new event is linked among the worst items.
+  const addsLinks = items.length > (code === "new_event" ? 1 : 0);
+  if (!addsLinks && summary.includes(message)) return null;
   // Missing items are the baseline's.
   const owner = code === "missing" ? baseline : study;
   const links = items.map((item) => h("span", {}, itemLink(owner.name, item), " "));
