@@ -207,8 +207,10 @@ def _name_items(columns: Columns, notes: list[str]) -> Labels:
     may_recur = columns.has_usual_names or ("vote" in columns and "item" in columns)
     if may_recur and "" not in conditions.names:
         differs = conditions.codes != conditions.codes[items.first_rows()][items.codes]
-        # With two conditions half of the rows differ. A few that do are a mistake.
-        if differs.mean() > 0.4:
+        # With two conditions half of the rows differ or, if votes are missing, most of the items.
+        # A few that do are a mistake.
+        recurring = len(np.unique(items.codes[differs]))
+        if differs.mean() > 0.4 or recurring > max(len(items.names) / 2, 1):
             notes.append("Items recur under several conditions, so each is named ITEM/CONDITION.")
             return items.join(conditions)
     return items
