@@ -133,7 +133,8 @@ class Contrasts:
             unused += sum(self._ratings_of[name] - self._voted[name] for name in names)
         obstacle = fit.obstacle
         if math.isnan(estimate.standard_error):
-            obstacle = obstacle or "needs several votes or items, or an interval"
+            lacking = "listeners" if has_votes else "votes or items, or an interval"
+            obstacle = obstacle or f"needs several {lacking}"
         unit: Literal["listeners", "items"] = "listeners" if has_votes else "items"
         error, df = estimate.standard_error, estimate.df
         return Difference(estimate.value, error, df, fit.pairing, unit, fit.n, unused, obstacle)

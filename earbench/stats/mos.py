@@ -74,7 +74,10 @@ def half_widths(observations: Observations, groups: Labels) -> Floats:
         listeners = observations.listeners.or_own_row()
         variance = sums.variance_of_votes(listeners, sentences)
         has_replicates = groups.sum(~sums.is_alone(combine(listeners, sentences))) > 0
-        variance = Variance(np.where(has_replicates, variance.value, np.nan), variance.df)
+        # One listener's votes say nothing of what another would hear.
+        has_others = groups.sum(listeners != listeners[groups.first_rows()][groups.codes]) > 0
+        is_known = has_replicates & has_others
+        variance = Variance(np.where(is_known, variance.value, np.nan), variance.df)
     return t_critical(variance.df) * np.sqrt(variance.value)
 
 

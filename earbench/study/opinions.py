@@ -10,6 +10,7 @@ from earbench.stats.differences import Contrasts
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.observations import Observations
 from earbench.stats.options import Over
+from earbench.study.pairing import Pairing
 from earbench.study.view import View
 
 
@@ -18,6 +19,7 @@ class Opinions:
     """`vote_places` and `item_places` give each observation's place in the view's rows."""
 
     view: View
+    pairing: Pairing
 
     @cached_property
     def vote_places(self) -> Indices:
@@ -48,14 +50,12 @@ class Opinions:
         about, pooled = self._about(self.item_places), Labels.repeat("", len(ratings))
         return Observations(ratings.mos, **about, panels=pooled, ratings=ratings)
 
-    def contrasts(self, over: Over) -> Contrasts:
-        """Pairing removes each listener's bias. Removing it first would hide a real uncertainty."""
-        if self.view.selection.remove_bias:
-            return Opinions(self.view.but(remove_bias=False)).contrasts(over)
+    @property
+    def ratings(self) -> Observations:
+        """A row for each rated item and panel."""
         rows = self.view.rating_rows
         about = self._about(self.view.places[rows.item])
-        ratings = Observations(rows.values.mos, **about, panels=rows.panel, ratings=rows.values)
-        return Contrasts(self.votes, ratings, over=over)
+        return Observations(rows.values.mos, **about, panels=rows.panel, ratings=rows.values)
 
     def _about(self, places: Indices) -> dict[str, Any]:
         if np.array_equal(places, np.arange(len(self.view.rows))):
@@ -65,7 +65,7 @@ class Opinions:
     @cached_property
     def _labels(self) -> dict[str, Labels]:
         view = self.view
-        sentences = Labels.numbered(view.pairing.sentences)
+        sentences = Labels.numbered(self.pairing.sentences)
         talkers = view.study.talkers.take(view.rows)
         if len(talkers.names) < 2 or "" in talkers.names:
             talkers = sentences
@@ -75,3 +75,10 @@ class Opinions:
             "sentences": sentences,
             "talkers": talkers,
         }
+
+
+def contrasts_of(view: View, over: Over) -> Contrasts:
+    """Pairing removes each listener's bias. Removing it first would hide a real uncertainty."""
+    as_cast = view.but(remove_bias=False) if view.selection.remove_bias else view
+    opinions = Opinions(as_cast, view.partners)
+    return Contrasts(opinions.votes, opinions.ratings, over=over)

@@ -1,7 +1,7 @@
 """Which items of different conditions are the same sentence, so that a test can pair them.
 
-`find_pairing` serves listening tests, whose ratings show which tags name the sentence.
-`widest_pairing` serves objective scores, which have references and file names to go by.
+`find_pairing` goes by tags, where ratings show which of them name the sentence.
+`widest_pairing` goes by what needs no ratings, such as references and file names.
 """
 
 import re
@@ -79,6 +79,23 @@ def _crosses(tag: Indices, conditions: Labels) -> bool:
     """Whether it varies within a condition, and its values recur in others."""
     cells = combine(tag, conditions.codes).max(initial=-1) + 1
     return bool(cells > max(len(conditions.names), np.count_nonzero(np.bincount(tag))))
+
+
+def pairing_without_tags(
+    items: Labels, conditions: Labels, references: Labels | None = None
+) -> Pairing:
+    """By the references or the names, which then stand in `tags` as `reference` or `name`."""
+
+    def ways() -> Iterator[tuple[str, Indices]]:
+        if references is not None:
+            yield "reference", references.or_own_row()
+        for names in names_less_condition(items, conditions):
+            yield "name", names.or_own_row()
+
+    if not 1 < len(conditions.names) < len(items):
+        return Pairing.by({}, len(items))
+    way, sentences = widest_pairing(ways(), conditions)
+    return Pairing([way] if way else [], renumber(sentences))
 
 
 def widest_pairing(ways: Iterable[tuple[str, Indices]], groups: Labels) -> tuple[str, Indices]:

@@ -17,7 +17,7 @@ from earbench.stats.options import Selection
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale
 from earbench.stats.votes import AGAINST_BASELINE, CHOSEN_SUBSET, RatingRows, Votes
-from earbench.study.pairing import Pairing, find_pairing
+from earbench.study.pairing import Pairing, find_pairing, pairing_without_tags
 
 if TYPE_CHECKING:
     from earbench.study.study import Study
@@ -148,11 +148,19 @@ class View:
 
     @cached_property
     def pairing(self) -> Pairing:
-        """Which items of different conditions are the same sentence."""
+        """Which items of different conditions are the same sentence, by their tags."""
         if self.selection.pair_by:
             return Pairing.by(self.paired_tags, len(self.rows))
         tags = {name: self.labels(name) for name in self.study.tags}
         return find_pairing(tags, self.conditions, self.ratings.mos)
+
+    @cached_property
+    def partners(self) -> Pairing:
+        """For tests of conditions: by tags, or else by references or names."""
+        if self.selection.pair_by or self.pairing.tags:
+            return self.pairing
+        references = self.study.pairs.references.take(self.rows)
+        return pairing_without_tags(self.labels("item"), self.conditions, references)
 
     @cached_property
     def talkers(self) -> Labels:
@@ -160,8 +168,11 @@ class View:
         if self.selection.pair_by:
             return Labels.numbered(self.pairing.sentences)
         tags = (self.study.talkers, self.study.tag("sentence"), self.study.tag("utterance"))
-        taken = [tag.take(self.rows) for tag in tags]
-        return next((tag for tag in taken if len(tag.names) > 1), taken[0])
+        for tag in tags:
+            if len((taken := tag.take(self.rows)).names) > 1:
+                return taken
+        by_name = pairing_without_tags(self.labels("item"), self.conditions)
+        return Labels.numbered(by_name.sentences)
 
     def is_on_scale(self, name: str) -> bool | None:
         """Whether the scores stand for ratings on this scale as they are. None if they may."""

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy import stats
 
 from earbench import Study
 from earbench.errors import InputError
+from earbench.stats.labels import Labels
 
 TABLES = files("earbench") / "demo" / "tables"
 
@@ -55,6 +57,56 @@ def test_missing_items_do_not_reverse_a_verdict():
     [test] = result.conditions
     assert (test.difference, test.verdict) == (approx(-0.76, abs=0.005), "worse")
     assert result.paired_by == ["noise", "snr_db"]
+
+
+def hard_sentences_missing(names):
+    """`new` is 0.4 worse, but lacks the three hardest of eight sentences. There are no tags."""
+    random, hardness = np.random.default_rng(0), [1.2, 1, 0.8, -0.4, -0.6, -0.8, -1, -0.5]
+    rows = [
+        (names.format(s=s, c=condition, n=first + s), condition, listener, 3.2 - hardness[s] - loss)
+        for condition, loss, first in (("old", 0, 0), ("new", 0.4, 8))
+        for s in range(3 if loss else 0, 8)
+        for listener in range(24)
+    ]
+    frame = pd.DataFrame(rows, columns=["item", "condition", "listener", "vote"])
+    return frame.assign(vote=(frame.vote + random.normal(0, 0.5, len(frame))).round().clip(1, 5))
+
+
+@pytest.mark.parametrize("names", ["s{s}/{c}", "{c}/s{s}.wav", "s{s}_{c}.wav", "s{s}"])
+def test_with_no_tags_the_names_match_the_sentences(names):
+    study = Study.from_frame(hard_sentences_missing(names))
+    result = study.test_conditions("old")
+    [test] = result.conditions
+    assert (test.difference, test.verdict) == (approx(-0.4, abs=0.15), "worse")
+    assert result.paired_by == ["name"]
+    assert study.test_conditions("old", pair_by="none").conditions[0].difference > 0
+
+
+def test_with_no_tags_the_references_match_the_sentences():
+    study = Study.from_frame(hard_sentences_missing("file{n}"))
+    assert study.test_conditions("old").paired_by == []
+    references = Labels.of(f"hash {int(name[4:]) % 8}" for name in study.items)
+    result = replace(study, pairs=replace(study.pairs, references=references)).test_conditions(
+        "old"
+    )
+    assert (result.paired_by, result.conditions[0].verdict) == (["reference"], "worse")
+
+
+def test_a_measures_bias_on_sentences_counts_when_only_the_names_show_them():
+    frame = votes_of({f"c{n}": 2 + n / 5 for n in range(10)})
+    frame = frame.groupby(["item", "condition", "talker"]).vote.mean().rename("mos").reset_index()
+    frame["score:biased"] = frame.mos + 0.3 * frame.talker
+    tagged, bare = (Study.from_frame(each) for each in (frame, frame.drop(columns="talker")))
+    interval = bare.correlate().measures["biased"].pearson_ci
+    assert interval == approx(tagged.correlate().measures["biased"].pearson_ci)
+    assert interval[0] < bare.correlate(pair_by="none").measures["biased"].pearson_ci[0]
+
+
+def test_one_listener_gives_no_interval_for_other_listeners():
+    study = Study.from_frame(votes_of({"old": 4, "new": 3}, listeners=1))
+    assert [group.ci95 for group in study.mos().groups] == [None, None]
+    assert "1 listener, 8 votes" in str(study.mos())
+    assert study.test_conditions("old").conditions[0].reason == "needs several listeners"
 
 
 @pytest.mark.parametrize("given", ["votes", "anonymous votes", "means"])

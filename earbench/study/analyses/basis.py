@@ -59,8 +59,8 @@ class Basis(Record):
     def sentences(self) -> list[str]:
         """For the notes under a table."""
         share = "all" if self.items == self.study_items else f"{self.items:,} of"
-        counts = {"listeners": self.listeners, "votes": self.votes}
-        known = [f"{count:,} {noun}" for noun, count in counts.items() if count]
+        counts = {"listener": self.listeners, "vote": self.votes}
+        known = [f"{n:,} {noun}{'s' if n > 1 else ''}" for noun, n in counts.items() if n]
         data = ", ".join([f"{share} {self.study_items:,} items", *known])
         method = [f"Method: {self.method}."] if self.method else []
         return [f"Data: {data}; {_SCREENINGS[self.screening]}.", *method]

@@ -11,7 +11,7 @@ from earbench.study.analyses.condition_tests import (
     differences_heading,
     reasons,
 )
-from earbench.study.opinions import Opinions
+from earbench.study.opinions import contrasts_of
 from earbench.study.view import View
 from earbench.tables.results import row_of
 from earbench.tables.writers import ResultTable, Row
@@ -53,7 +53,7 @@ class ConditionPairs(Differences):
 
 
 def condition_pairs(view: View, query: ConditionPairsQuery) -> ConditionPairs:
-    contrasts = Opinions(view).contrasts(query.over)
+    contrasts = contrasts_of(view, query.over)
     conditions, pairs = compare_all(contrasts, query.correction, query.confidence)
     correction = "Holm's correction over all pairs" if query.correction == "holm" else "uncorrected"
     return ConditionPairs(

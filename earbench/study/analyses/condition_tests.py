@@ -11,7 +11,7 @@ from earbench.stats.condition_tests import ConditionTest, Tested, against_one
 from earbench.stats.options import Confidence, Correction, Over
 from earbench.stats.scales import Scale
 from earbench.study.analyses.base import Analysis, VotesQuery, heading
-from earbench.study.opinions import Opinions
+from earbench.study.opinions import contrasts_of
 from earbench.study.view import View
 from earbench.tables.results import row_of
 from earbench.tables.writers import ResultTable, Row
@@ -34,6 +34,10 @@ class DifferencesQuery(VotesQuery):
         default="listeners", description="`talkers`: a verdict holds for other talkers as well."
     )
 
+    @property
+    def reads_pairs(self) -> bool:
+        return True
+
 
 class ConditionTestQuery(DifferencesQuery):
     reference: Name | None = Field(
@@ -48,7 +52,7 @@ class Differences(Analysis):
     """What every test between conditions reports."""
 
     over: Over
-    paired_by: list[str] = Field(description="The tags by which items were matched.")
+    paired_by: list[str] = Field(description="The tags that matched items, `reference` or `name`.")
 
 
 class ConditionTests(Differences):
@@ -71,7 +75,7 @@ class ConditionTests(Differences):
 
 def condition_tests(view: View, query: ConditionTestQuery) -> ConditionTests:
     check_reference(view, query.reference)
-    margin, contrasts = margin_of(view, query.margin), Opinions(view).contrasts(query.over)
+    margin, contrasts = margin_of(view, query.margin), contrasts_of(view, query.over)
     tests = against_one(contrasts, query.reference, query.correction, query.confidence, margin)
     gains = "Holm's correction of gains alone" if query.correction == "holm" else "uncorrected"
     return ConditionTests(
@@ -104,12 +108,14 @@ def differences_heading(
     view: View, over: Over, tests: Sequence[Tested], *methods: str
 ) -> dict[str, Any]:
     """The fields of `Differences`."""
-    tags = view.pairing.tags
+    tags = view.partners.tags
     used = " or ".join(dict.fromkeys(_TESTS[test.test, test.unit] for test in tests))
     holds = "for other talkers too" if over == "talkers" else ""
     if not holds and any(test.unit == "listeners" for test in tests):
         holds = "for these talkers"
-    matched = f"items matched by {' and '.join(tags)}" if tags else "no tag matches items"
+    matched = f"items matched by {' and '.join(tags)}" if tags else "items not matched"
+    if all(test.test == "one sample" for test in tests):
+        matched = ""
     method = "; ".join(filter(None, [", ".join(filter(None, [used, holds])), matched, *methods]))
     notes = []
     if unpaired := sum(test.left_out > 0 for test in tests):

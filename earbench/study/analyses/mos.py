@@ -121,7 +121,7 @@ def _groups(view: View, labels: Labels, page: slice = slice(None)) -> Iterator[G
 
 def _rated_groups(view: View, labels: Labels, on_page: Mask) -> dict[str, GroupMos]:
     """From the votes of each group that has them for every rating, and else from the ratings."""
-    opinions, rows = Opinions(view), view.rating_rows
+    opinions, rows = Opinions(view, view.pairing), view.rating_rows
     is_taken = on_page[opinions.vote_places]
     votes, groups = opinions.votes.take(is_taken), labels.take(opinions.vote_places[is_taken])
     found = {group.name: group for group in mean_opinion_scores(votes, groups)}

@@ -18,7 +18,7 @@ from earbench.study.analyses.condition_tests import (
     margin_words,
     reasons,
 )
-from earbench.study.opinions import Opinions
+from earbench.study.opinions import contrasts_of
 from earbench.study.view import View
 from earbench.tables.results import row_of
 from earbench.tables.writers import ResultTable, Row
@@ -75,7 +75,7 @@ def _row(term: RequirementTest) -> Row:
 
 
 def requirement_tests(view: View, query: RequirementsQuery) -> RequirementTests:
-    margin, contrasts = margin_of(view, query.margin), Opinions(view).contrasts(query.over)
+    margin, contrasts = margin_of(view, query.margin), contrasts_of(view, query.over)
     terms = []
     for row, condition in enumerate(query.condition):
         reference = query.reference[row % len(query.reference)] or None
