@@ -123,6 +123,17 @@ def test_a_long_pair_is_scored_in_pieces_and_a_lost_one_counts(speech_files, mon
     assert cut.details["lowest_piece"] == 1
 
 
+def test_zimtohrli_ignores_a_delay_and_hears_a_missing_end(speech_files):
+    needs("zimtohrli")
+    reference = sentences(speech_files[:1])[0][: 3 * RATE]
+    late, cut = delayed(reference, RATE // 2), reference[: 3 * RATE // 2]
+    muted = np.pad(cut, (0, len(reference) - len(cut)))
+    late, cut, muted = (score_of("zimtohrli", reference, each).value for each in (late, cut, muted))
+    assert late == pytest.approx(5, abs=0.01)
+    assert cut == pytest.approx(muted, abs=0.01)
+    assert cut < 4.5
+
+
 def test_the_same_talker_is_more_similar_than_another(speech_files):
     needs("speaker_similarity")
     cori, same, john = sentences(speech_files[:3])

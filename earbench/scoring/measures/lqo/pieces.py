@@ -16,14 +16,20 @@ LONGEST_WHOLE_S = 60
 
 
 def whole_or_in_pieces(
-    pair: Pair, rate: int, model: Callable[[Samples, Samples], float], *, worst: float
+    pair: Pair,
+    rate: int,
+    model: Callable[[Samples, Samples], float],
+    *,
+    worst: float,
+    aligns_for_itself: bool,
 ) -> float | Outcome:
-    """What a model that aligns for itself makes of the pair at `rate`."""
+    """What a model makes of the pair at `rate`."""
     if max(pair.reference.seconds, pair.degraded.seconds) <= LONGEST_WHOLE_S:
-        return model(*pair.as_recorded(rate))
+        return model(*(pair.as_recorded(rate) if aligns_for_itself else pair.aligned(rate)))
+    paired = _recorded_pieces if aligns_for_itself else _aligned_pieces
     return mean_of_pieces(
         (worst if is_silent(theirs) else model(ours, theirs), share)
-        for ours, theirs, share in _paired_pieces(pair, rate)
+        for ours, theirs, share in paired(pair, rate)
     )
 
 
@@ -39,15 +45,23 @@ def mean_of_pieces(scores_and_shares: Iterable[tuple[float, float]]) -> Outcome:
     )
 
 
-def _paired_pieces(pair: Pair, rate: int) -> Iterator[tuple[Samples, Samples, float]]:
+def _aligned_pieces(pair: Pair, rate: int) -> Iterator[tuple[Samples, Samples, float]]:
+    for piece, share in pair.of_reference(pieces, pair.rate):
+        if share:
+            ours, theirs = (resample(each[piece], pair.rate, rate) for each in pair.aligned())
+            yield ours, theirs, share
+
+
+def _recorded_pieces(pair: Pair, rate: int) -> Iterator[tuple[Samples, Samples, float]]:
     """Each is resampled alone, so that the whole pair is never held at a higher rate."""
     reference, degraded = pair.reference, pair.degraded
     # Both files must be cut at the same pause, even if alignment is off for the other measures.
     delay = pair.found_delay if pair.delay.method == "off" else pair.delay
+    drifted_rate = (1 + pair.drift) * degraded.rate
     for piece, share in pair.of_reference(pieces, pair.rate):
         if share:
             times = (piece.start / pair.rate, piece.stop / pair.rate)
-            start, stop = (round((time + delay.at(time)) * degraded.rate) for time in times)
+            start, stop = (round((time + delay.at(time)) * drifted_rate) for time in times)
             theirs = excerpt(degraded.samples, start, max(stop, start + degraded.rate))
             yield (
                 resample(reference.samples[piece], pair.rate, rate),

@@ -40,7 +40,7 @@ def _visqol(pair: Pair, *, lattice: bool) -> float:
 
 def _visqol_audio(pair: Pair) -> float | Outcome:
     model = partial(_mos, _model("audio", lattice=False), _AUDIO_RATE)
-    return whole_or_in_pieces(pair, _AUDIO_RATE, model, worst=1)
+    return whole_or_in_pieces(pair, _AUDIO_RATE, model, worst=1, aligns_for_itself=True)
 
 
 def _mos(model: Any, rate: int, reference: Samples, degraded: Samples) -> float:

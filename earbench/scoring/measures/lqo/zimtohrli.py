@@ -9,7 +9,8 @@ _RATE = 48_000
 
 
 def _zimtohrli(pair: Pair) -> float | Outcome:
-    return whole_or_in_pieces(pair, _RATE, _mos, worst=1)
+    # Its own time warping charges a delay as damage, and overlooks an end that is missing.
+    return whole_or_in_pieces(pair, _RATE, _mos, worst=1, aligns_for_itself=False)
 
 
 def _mos(reference: Samples, degraded: Samples) -> float:
