@@ -1,12 +1,19 @@
 """A pair taken apart into what measures judge: one channel and one play at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from earbench.audio.stereo import idle_channels
 from earbench.errors import InputError
 from earbench.scoring.pair import LONG_S, Pair
-from earbench.scoring.plays import MOST_PLAYS, Play, Plays, find_plays, too_many_plays
+from earbench.scoring.plays import (
+    MOST_PLAYS,
+    Play,
+    Plays,
+    find_plays,
+    too_many_plays,
+    with_lost_plays,
+)
 
 
 @dataclass(frozen=True)
@@ -62,11 +69,18 @@ class Parts:
                     raise too_many_plays(pair)
                 if self._is_large and (self.count > 1 or channel.plays.whole[0].pair is not mono):
                     self._release(mono)
+        fullest = max((channel.plays for channel in self.channels), key=lambda of: len(of.whole))
+        self.channels = [
+            replace(channel, plays=with_lost_plays(channel.pair, channel.plays, fullest))
+            for channel in self.channels
+        ]
         self.all = [
             Part(channel.index, number, play)
             for channel in self.channels
             for number, play in enumerate(channel.plays.whole)
         ]
+        if len(self.all) > MOST_PLAYS:
+            raise too_many_plays(pair)
 
     def in_turn(self) -> Iterator[Part]:
         """Each part, holding the analyses of only one at a time if they would be large."""

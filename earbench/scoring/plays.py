@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from earbench.audio.alignment import REACH_S, Delay
 from earbench.audio.alignment.repeats import lies_within, likely_delays, speech_extent
 from earbench.audio.outside import TAIL_S, sounds_outside
@@ -41,6 +43,11 @@ class Play:
         start, stop = self.pair.extent_s
         return self.origin_s + start, self.origin_s + stop
 
+    @property
+    def search(self) -> Delay:
+        """What the search found, on the clock of the whole recording."""
+        return self.pair.search.later_by(self.origin_s)
+
 
 @dataclass(frozen=True)
 class Plays:
@@ -77,6 +84,22 @@ def find_plays(pair: Pair) -> Plays:
         sound.start_s < start - MARGIN_S or sound.end_s > stop + MARGIN_S for sound in sounds
     )
     return _cut_out(pair, [delay]) if holds_more_than_a_delay else as_it_is
+
+
+def with_lost_plays(pair: Pair, plays: Plays, fullest: Plays) -> Plays:
+    """A channel's plays, and those that it lacks of a channel with which it keeps in step."""
+    if len(plays.whole) == len(fullest.whole) or plays.whole[0].search.method == "not_found":
+        return plays
+    own = [play.search for play in plays.whole]
+    ours = np.array([delay.main_s for delay in (*own, *plays.cut_off)])
+    theirs = np.array([play.search.main_s for play in fullest.whole])
+    together = np.abs(ours[:, None] - theirs) < min(MARGIN_S, pair.reference.seconds / 2)
+    if not together[: len(own)].any(axis=1).all():
+        return plays
+    lag_s = ours[0] - theirs[together[0]][0]
+    lost_s = theirs[~together.any(axis=0)] + lag_s
+    lost = [Delay.constant(delay_s, "not_found") for delay_s in lost_s.tolist()]
+    return _cut_out(pair, [*own, *lost], plays.cut_off)
 
 
 def too_many_plays(pair: Pair) -> LimitError:

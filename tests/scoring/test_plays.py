@@ -173,6 +173,21 @@ def test_plays_are_found_in_each_channel_at_another_rate(phrase):
     assert result.scores["stoi"].value > 0.99
 
 
+@pytest.mark.parametrize("gains", [(1, 1, 0), (0, 1, 1), (1, 0, 0)])
+@pytest.mark.parametrize("hiss", [0, 1e-3])
+def test_a_play_that_one_channel_loses_is_scored_as_damage(phrase, gains, hiss):
+    left, right = (np.concatenate([gain * phrase for gain in each]) for each in ((1, 1, 1), gains))
+    result = score(phrase, [np.c_[left, right + hiss * noise(len(right))]], ["quality"])
+    plays = result.scores["quality"].details["channels"][1]["plays"]
+    assert [play["value"] > 2 for play in plays] == list(map(bool, gains))
+    assert any("of channel 1" in warning for warning in result.warnings)
+
+
+def test_channels_that_play_at_different_times_lose_nothing(phrase):
+    left, right = np.r_[phrase, 0 * phrase, phrase], np.r_[0 * phrase, phrase, 0 * phrase]
+    assert score(phrase, [np.c_[left, right]], ["quality"]).scores["quality"].value == BEST
+
+
 def test_without_alignment_the_files_are_scored_as_they_lie(phrase):
     result = score(phrase, [phrase, noisy(phrase, 0)], ["snr"], align=False)
     assert (result.diagnostics.plays, result.scores["snr"].value) == (1, 100)
