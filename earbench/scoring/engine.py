@@ -52,6 +52,10 @@ class Result:
     def events(self) -> list[Event] | None:
         return events_of(self.scores)[0]
 
+    @property
+    def more_events(self) -> int:
+        return events_of(self.scores)[1]
+
     @cached_property
     def diagnostics(self) -> Diagnostics:
         return (diagnose if self.pair.has_reference else diagnose_alone)(self.parts)

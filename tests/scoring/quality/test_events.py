@@ -64,6 +64,14 @@ def test_the_worst_few_are_listed_in_order_and_the_rest_are_counted(clean):
     assert worst.start_s == pytest.approx(places[-2] / RATE, abs=0.01)
 
 
+def test_missing_speech_does_not_hide_a_click_elsewhere(clean):
+    clicked = clean.copy()
+    clicked[RATE] += 0.5
+    [alone], [click, cut] = events(clean, clicked), events(clean, clicked[: 2 * RATE])
+    assert (click.kind, cut.kind) == ("click", "cut_end")
+    assert click.severity == pytest.approx(alone.severity, abs=0.15)
+
+
 def test_a_cut_start_and_a_cut_end(clean):
     [start], [end] = events(clean, clean[RATE:]), events(clean, clean[:-RATE])
     assert (start.kind, end.kind) == ("cut_start", "cut_end")

@@ -76,7 +76,7 @@ def events_of(pair: Pair, heard: Listening) -> list[Event]:
 
 def _added(scene: Scene, rate: int, judged: Mask) -> Iterator[Event]:
     power, amounts, held = _foreign(scene)
-    usual, least = _tolerance(scene, amounts)
+    usual, least = _tolerance(scene, amounts, judged)
     for frames, size in _runs_of(np.maximum(amounts - usual, held) / least * judged):
         start_s, end_s = _extent(power[frames], frames, rate)
         if held[frames].sum() > amounts[frames].sum() / 3:
@@ -99,7 +99,7 @@ def _foreign(scene: Scene) -> tuple[Floats, Floats, Floats]:
     return foreign.sum(axis=1), amounts, held
 
 
-def _tolerance(scene: Scene, amounts: Floats) -> tuple[float, Floats]:
+def _tolerance(scene: Scene, amounts: Floats, judged: Mask) -> tuple[float, Floats]:
     """How much sound is usually added, and how much more each frame needs to stand out."""
     stretches = np.arange(0, len(amounts), _STRETCH_FRAMES)
     recurring, lasting = (
@@ -109,8 +109,9 @@ def _tolerance(scene: Scene, amounts: Floats) -> tuple[float, Floats]:
     # A coarse codec or a concealed loss gives other sound in place of the speech, not on top of it.
     lacking = np.maximum(narrowed(scene.filtered, _NEAR_FRAMES) - _MARGIN * scene.heard, 0)
     replaced = scene.share(scene.ear.loudness(lacking, _MARGIN * scene.heard + scene.masker))
-    usual = float(np.max([quantile(amounts, _USUAL_SHARE), lasting, scene.during_speech(replaced)]))
-    usual = min(usual, _MOST_USUAL)
+    # A hole is an event of its own, and must not excuse a click elsewhere.
+    coarseness = scene.during_speech(replaced * judged)
+    usual = min(float(np.max([quantile(amounts, _USUAL_SHARE), lasting, coarseness])), _MOST_USUAL)
     throughout = max(_USUAL_FACTOR * usual, _RECURRING_FACTOR * min(recurring, _MOST_RECURRING))
     nearby = _REPLACED_FACTOR * widened(replaced, _REPLACED_FRAMES)
     return usual, _LEAST_ADDED + throughout + nearby
