@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from earbench.audio.recording import MIN_RATE, MIN_SECONDS
 from earbench.errors import InputError
 from earbench.execution.pairs import Array, PairInput
 from earbench.files import as_text, sha256_of
@@ -75,11 +76,18 @@ class LocalAudio:
         """Each one's hash, and its name in messages."""
         if isinstance(recordings, set | frozenset | Mapping):
             raise InputError(f"Each {what} is paired by its position, so give a list.")
+        shape = tuple(getattr(recordings, "shape", ()))
+        if len(shape) > 1 and shape[0] > max(shape[1:]) < MIN_SECONDS * MIN_RATE:
+            raise InputError(f"An array of shape {shape} has time first. Put the batch first.")
         added = []
         for place, recording in enumerate(recordings):
             if isinstance(recording, str | os.PathLike):
                 added.append((self._add(Path(recording)), as_text(Path(recording))))
                 continue
+            if recording is None or (isinstance(recording, tuple) and len(recording) == 2):
+                raise InputError(
+                    f"Each {what} must be a path or an array alone, and number {place} is not."
+                )
             samples = np.asarray(as_array(recording))
             if samples.ndim == 0:
                 raise InputError(f"A batch is needed, not one {what}. `earbench.score` takes one.")

@@ -55,7 +55,10 @@ def score_many(
     )
     given = [each for each in (references, *conditions.values()) if each is not None]
     if len(set(map(_is_folder, given))) > 1:
-        raise InputError("Give folders for both the references and the degraded, or for neither.")
+        raise InputError(
+            "Give folders for both the references and the degraded, or a list of recordings for "
+            "both. Several folders go in a dict, by their conditions."
+        )
     audio = LocalAudio()
     if any(map(_is_folder, given)):
         if transcripts is not None:

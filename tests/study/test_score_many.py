@@ -41,6 +41,19 @@ def test_arrays_give_the_scores_of_each_pair_alone_and_a_bad_one_keeps_its_place
     assert np.isnan(frame.stoi[1])
 
 
+def test_the_summary_names_items_that_are_silent_or_wrongly_paired(speech):
+    one = speech[:24000]
+    degraded = {
+        "a": [one, 0 * one, 0 * one],
+        "b": [one, one, np.random.default_rng(0).permutation(one)],
+    }
+    study = earbench.score_many([one] * 3, degraded, 16000, "snr")
+    silent, lost = study.summary().notes[-2:]
+    assert silent.startswith("Silent") and silent.endswith(": a/1 and 1 more.")
+    assert lost.startswith("Not aligned") and lost.endswith(": b/2.")
+    assert "Silent" not in str(study.summary(where="condition=b"))
+
+
 @pytest.mark.parametrize(
     ("references", "degraded", "cause"),
     [
@@ -48,6 +61,9 @@ def test_arrays_give_the_scores_of_each_pair_alone_and_a_bad_one_keeps_its_place
         (np.ones(9), np.ones(9), "A batch is needed"),
         (["absent.wav"], ["absent.wav"], "no file absent.wav"),
         (".", [np.ones(9)], "folders for both"),
+        (np.ones((16000, 2)), np.ones((16000, 2)), "has time first"),
+        ([(np.ones(9), 16000)], [np.ones(9)], "an array alone, and number 0"),
+        ([np.ones(9), None], [np.ones(9)] * 2, "an array alone, and number 1"),
         ([], [], "no recordings"),
     ],
 )

@@ -253,6 +253,7 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
     warnings = view.study.pairs.warnings.take(view.rows)
     if warned := np.count_nonzero(~warnings.isin(["", "[]"])):
         yield f"{warned:,} of {len(view.rows):,} items have warnings, which an export lists."
+        yield from _unlike_speech(view)
     if cells.partner is not None:
         others = ~view.conditions.equals(query.against or "")
         if cells.paired_by:
@@ -262,3 +263,17 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
                 f"{alone:,} items have no partner in {query.against}, and are in no test. "
                 "An `utterance` tag says which items are the same sentence."
             )
+
+
+def _unlike_speech(view: View) -> Iterator[str]:
+    """A few such items can decide a mean, and are more often a slip than a property of a system."""
+    pairs = view.study.pairs
+    silent = pairs.numbers("silent")[view.rows] == 1
+    lost = np.array(pairs.diagnostic("delay_method"), object)[view.rows] == "not_found"
+    for found, what in (
+        (silent, "Silent, so with the worst value of each measure or none"),
+        (lost & ~silent, "Not aligned, so perhaps paired with the wrong reference"),
+    ):
+        if len(rows := view.rows[found]):
+            more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+            yield f"{what}: {view.study.items[rows[0]]}{more}."
