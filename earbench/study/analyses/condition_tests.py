@@ -65,7 +65,8 @@ class ConditionTests(Differences):
     def tables(self) -> list[ResultTable]:
         what = f"one-sided t-tests against {self.reference or 'zero'} at {self.confidence:g}%"
         rows = list(map(row_of, self.conditions))
-        notes = [f"Brackets hold {self.confidence:g}% intervals.", *reasons(rows, "condition")]
+        brackets = f"Brackets hold two-sided {self.confidence:g}% intervals."
+        notes = [brackets, *reasons(rows, "condition")]
         return [self.table(what, rows, *notes, parts=[["condition", *VERDICT_COLUMNS]])]
 
     def context(self) -> Row:

@@ -51,7 +51,8 @@ class MosReport(Analysis):
         columns = [self._key, self._mean, *_FIGURES[:-1], "unrated", *_OF_VOTES]
         for name in self.groups[0].scores if self.groups else ():
             columns.append(f"score:{name}")
-            if missing := sum(group.scores[name].left_out for group in self.groups):
+            means = [group.scores[name] for group in self.groups]
+            if missing := sum(each.left_out for each in means if each.mean is not None):
                 notes.append(f"The means of {name} leave out {missing:,} items that have no score.")
         what = f"{self._mean.upper() if self.scale else 'means'} by {self.by}"
         return [self.table(what, rows, *notes, parts=[columns])]
