@@ -128,7 +128,7 @@ class Welcome(Document):
 
 
 class Arrival(Submission):
-    participant: Annotated[str, StringConstraints(pattern=r"^[\w.@+-]{1,100}$")] | None = Field(
+    participant: Annotated[str, StringConstraints(pattern=r"^[\w .'@+-]{1,100}$")] | None = Field(
         default=None, description="The id that a crowd platform put in the link."
     )
 

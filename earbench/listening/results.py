@@ -209,10 +209,19 @@ def _summary(
 ) -> str:
     states = Counter(one.state for one in listeners if one.state != "finished")
     others = ", ".join(f"{count} {state}" for state, count in sorted(states.items()))
-    said = f"{finished} of {test.plan.listeners} listeners have finished"
+    planned = test.plan.listeners
+    said = f"{min(finished, planned)} of {planned} listeners have finished"
+    if finished > planned:
+        said += f", and {finished - planned} more"
+        said += " whom the verdict leaves out" if test.baseline else ""
     said += f" ({others})." if others else "."
     if test.closed_at:
         said += " The test is closed."
+    if is_outdated and not test.baseline:
+        return (
+            f"{said} The study's audio has changed since the test was made. Votes on a replaced "
+            "item are on its old audio, and a listener who comes to one cannot go on."
+        )
     if is_outdated:
         return (
             f"{said} The audio has been replaced since the test was made, so it gives no verdict."

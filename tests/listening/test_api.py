@@ -171,6 +171,15 @@ def test_no_vote_lands_on_audio_that_has_been_replaced(client, corpus):
 
 
 @on_sqlite
+def test_the_status_tells_of_further_listeners_and_of_replaced_audio(client, corpus):
+    link = make(client, listeners=2).link
+    for participant in ("Ann Lee", "O'Brien", "José"):
+        Listener(link).join(participant=participant).take(corpus, "acr", opinion)
+    assert client.listening_status("t").summary == "2 of 2 listeners have finished, and 1 more."
+    corpus.submit(client, "s", SNRS, build="other")
+    assert "on its old audio" in client.listening_status("t").summary
+
+
 def test_a_test_never_takes_over_a_name_or_a_panel(client, corpus):
     assert make(client).link == make(client).link
     with pytest.raises(ConflictError, match="other settings"):

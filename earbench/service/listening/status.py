@@ -92,9 +92,8 @@ def _status(session: Session, test: ListeningTestRow) -> ListeningStatus:
     for row in voted_trials(session, test):
         trial, values = Trial.model_validate(row.content), (row.answer or {})["values"]
         answered.append(Answered(listeners[row.listener_id].name, trial, [*trial.ballots(values)]))
-    is_outdated = described.baseline is not None and design.audio_digest != digest_of_builds(
-        session, [described.study, described.baseline]
-    )
+    builds = list(filter(None, (described.study, described.baseline)))
+    is_outdated = design.audio_digest != digest_of_builds(session, builds)
     return status_of(described, design, [*listeners.values()], answered, is_outdated=is_outdated)
 
 
