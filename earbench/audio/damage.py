@@ -17,6 +17,12 @@ _BAND_LOSS_DB = 20
 _NOISE_FLOOR_DB = 66
 _SMOOTHING_BINS = 5
 
+# Measures stop short of the reference's Nyquist frequency, and listeners at about 16 kHz.
+_JUDGED_SHARE = 0.85
+_HIGHEST_HEARD_HZ = 16_000
+_USUAL_TREBLE_GAIN = 4
+NO_ADDED_TREBLE_DB = -40.0
+
 _STEP_S = 0.0025
 _STEPS_IN_FRAME = 4
 # Speech is what lies within P.56's margin of the usual level, and is missing once 20 dB weaker.
@@ -61,6 +67,28 @@ def bandwidths(reference: Floats, degraded: Floats, rate: int) -> tuple[float, f
     survives &= degraded > degraded.max() - _NOISE_FLOOR_DB
     bin_hz = rate / 2 / (len(reference) - 1)
     return _top_bin(present) * bin_hz, _top_bin(survives) * bin_hz
+
+
+def added_treble_db(
+    reference: Floats, reference_rate: int, degraded: Floats, degraded_rate: int
+) -> float:
+    """From two long-term spectra: whistles and images at the top of the reference's band or above.
+
+    Only what stands over both the reference and the band just below counts, so hiss does not.
+    """
+    hertz = np.linspace(0, degraded_rate / 2, len(degraded))
+    reference_hertz = np.linspace(0, reference_rate / 2, len(reference))
+    ours = np.interp(hertz, reference_hertz, 10 ** (reference / 10), right=0)
+    theirs = 10 ** (degraded / 10)
+    edge_hz = _JUDGED_SHARE * reference_rate / 2
+    judged = hertz < edge_hz
+    treble = ~judged & (hertz <= _HIGHEST_HEARD_HZ)
+    if not treble.any():
+        return NO_ADDED_TREBLE_DB
+    ours, theirs = ours / ours[judged].sum(), theirs / theirs[judged].sum()
+    just_below = np.median(theirs[judged & (hertz > _JUDGED_SHARE * edge_hz)])
+    added = np.maximum(theirs - _USUAL_TREBLE_GAIN * np.maximum(ours, just_below), 0)
+    return max(float(decibels(added[treble].sum())), NO_ADDED_TREBLE_DB)
 
 
 def _top_bin(mask: Mask) -> int:

@@ -8,7 +8,9 @@ from earbench.audio.alignment import Delay
 from earbench.audio.alignment.envelope import RATE as SKETCH_RATE
 from earbench.audio.arrays import Samples
 from earbench.audio.damage import (
+    NO_ADDED_TREBLE_DB,
     Losses,
+    added_treble_db,
     bandwidths,
     clipped_share,
     long_term_spectrum,
@@ -95,6 +97,8 @@ def _worst_of(parts: Sequence[PartDiagnostics]) -> dict[str, Any]:
         "degraded_bandwidth_hz": narrowest.degraded_bandwidth_hz,
         "missing_speech": max(part.missing_speech or 0 for part in parts),
         "background_gap_db": max(part.background_gap_db or 0 for part in parts),
+        "added_treble_db": max(part.added_treble_db or 0 for part in parts),
+        "degraded_offset": _largest(part.degraded_offset for part in parts),
         "silent": all(part.silent for part in parts),
     }
 
@@ -157,14 +161,16 @@ def _of_part(part: Part) -> PartDiagnostics:
     pair, origin_s = part.pair, part.play.origin_s
     degraded, found = pair.degraded, pair.found_delay
     reference_level, reference_clipping = pair.of_reference(_level_and_clipping, pair.rate)
-    reference_band, degraded_band = bandwidths(
-        pair.of_reference(long_term_spectrum, pair.rate),
-        long_term_spectrum(pair.unshifted(pair.rate)[1], pair.rate),
-        pair.rate,
-    )
+    ours = pair.of_reference(long_term_spectrum, pair.rate)
+    theirs = long_term_spectrum(pair.unshifted(pair.rate)[1], pair.rate)
+    reference_band, degraded_band = bandwidths(ours, theirs, pair.rate)
     if degraded.silent:
         degraded_level, degraded_clipping, degraded_band, losses = None, 0.0, 0.0, Losses(None, 1)
+        added_treble = NO_ADDED_TREBLE_DB
     else:
+        if degraded.rate > pair.rate:
+            theirs = long_term_spectrum(degraded.samples, degraded.rate)
+        added_treble = added_treble_db(ours, pair.rate, theirs, max(degraded.rate, pair.rate))
         degraded_level, degraded_clipping = _level_and_clipping(degraded.samples, degraded.rate)
         losses = _losses(pair)
 
@@ -189,6 +195,8 @@ def _of_part(part: Part) -> PartDiagnostics:
         degraded_bandwidth_hz=min(round(degraded_band), degraded.rate / 2),
         missing_speech=round(losses.missing_speech, 4),
         background_gap_db=_hundredths(losses.background_gap_db),
+        added_treble_db=_hundredths(added_treble),
+        degraded_offset=round(degraded.offset, 4) + 0.0,
         silent=degraded.silent,
     )
 

@@ -262,6 +262,12 @@ class SignalDiagnostics(Record):
     background_gap_db: float | None = None
     """How far the reference's background sinks at worst in the pauses, as under DTX."""
 
+    added_treble_db: float | None = None
+    """Whistles and images at the top of the reference's band or above it. -40 for none."""
+
+    degraded_offset: float | None = None
+    """The DC offset as a share of full scale, or 0 if it is too small to tell from the speech."""
+
     silent: bool
     """Whether the degraded file is silent."""
 

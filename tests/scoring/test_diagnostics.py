@@ -166,3 +166,23 @@ def test_a_gap_in_the_background_counts_and_its_removal_does_not(speech):
     assert gap_db(background) == 0
     assert gap_db(gated) == pytest.approx(20, abs=1)
     assert gap_db(background / 2) < 4
+
+
+@pytest.mark.parametrize(("hertz", "rate"), [(7500, RATE), (11_000, 48_000)])
+def test_a_whistle_that_measures_miss_is_added_treble(speech, hertz, rate):
+    copy = resample(speech, RATE, rate)
+    phase = 2 * np.pi * hertz / rate * np.arange(len(copy))
+    whistle = np.sqrt(2 / 10) * speech.std() * np.sin(phase)
+
+    def treble_db(degraded):
+        result = earbench.score(speech, degraded, RATE, [], degraded_rate=rate)
+        return result.diagnostics.added_treble_db
+
+    assert treble_db(copy + whistle) == pytest.approx(-10, abs=1)
+    hiss = np.random.default_rng(0).normal(0, speech.std() / 3, len(copy))
+    assert treble_db(copy) == treble_db(copy + hiss) == -40
+
+
+def test_an_offset_is_given(speech):
+    assert examine(speech, speech)[0].degraded_offset == 0
+    assert examine(speech, speech - 0.05)[0].degraded_offset == pytest.approx(-0.05, abs=0.002)
