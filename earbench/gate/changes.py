@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from earbench.gate.pairing import Paired, Pairing
+from earbench.gate.policy import Policy
 from earbench.gate.records import Change, Criterion, ItemChange, Rule, Verdict
 from earbench.gate.wording import amount, count_items, from_to
 from earbench.stats.inference import holm
@@ -21,6 +22,8 @@ _LEAST_CHANGE = 0.1
 # Output is random, as under packet loss, if this share of the items gain this many margins.
 _LUCKY_SHARE = 0.05
 _LUCKY_MARGINS = 2.5
+# Chance goes both ways. If fewer than this share lose, the build is better, however unevenly.
+_UNLUCKY_SHARE = 0.2
 # Lost packets have long tails, so the worst loss can be several times the best gain.
 _SCATTERS_BY_CHANCE = 6
 _MARGINS_TOO_LARGE_FOR_CHANCE = 6
@@ -49,7 +52,7 @@ class ChangeTable:
         criterion: Criterion,
         paired: Paired,
         design: Design,
-        alpha: float,
+        policy: Policy,
         lead: "ChangeTable | None" = None,
     ) -> None:
         """With a `lead`, that measure says where the output is random."""
@@ -74,7 +77,8 @@ class ChangeTable:
             self.tested = design.mean_changes(np.where(counts, changes, np.nan))
         self.mean_gains = np.nan_to_num(self._as_gain(self.tested.mean))
         self._p_adjusted = holm(self.tested.p)
-        self.is_significant = self._p_adjusted < alpha
+        self.is_significant = self._p_adjusted < policy.alpha
+        self._allows_chance = policy.chance
         self._lead = lead
 
     @cached_property
@@ -83,11 +87,13 @@ class ChangeTable:
 
     @cached_property
     def is_random(self) -> Mask:
-        """The groups in which most items changed, and some by luck for the better."""
+        """The groups in which most items changed, and many for the worse and some for the better."""
         if self._lead:
             return self._lead.is_random
         is_lucky = self.sorted.scatter(_LUCKY_SHARE) > _LUCKY_MARGINS * self._margins
-        return np.asarray(is_lucky & (2 * self.moved >= self.means.items))
+        is_unlucky = self.groups.sum(self.has_lost) >= _UNLUCKY_SHARE * self.means.items
+        most_moved = 2 * self.moved >= self.means.items
+        return np.asarray(is_lucky & is_unlucky & most_moved & self._allows_chance)
 
     @cached_property
     def within_chance(self) -> Mask:

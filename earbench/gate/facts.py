@@ -18,6 +18,8 @@ _BITRATE = re.compile(
 _LEAST_BITS_A_SECOND = 400
 _USUAL_GAP_DB = 4
 _MOST_FILES = 0.75
+# Output at another rate is resampled, which ends its band here.
+_RESAMPLED_SHARE = 0.95
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,12 @@ def _is_waveform_codec(study: Study) -> Mask:
     return np.asarray((keeps == 1) & (conditions.mean(keeps) > _MOST_FILES)[conditions.codes])
 
 
+def _bandwidth(study: Study) -> Floats:
+    band, rate = map(study.pairs.numbers, ("degraded_bandwidth_hz", "reference_rate"))
+    highest = _RESAMPLED_SHARE * rate / 2
+    return np.where(band > highest, highest, band)
+
+
 def _delay(study: Study) -> Floats:
     return _where(~np.isnan(keeps_waveform(study)), np.abs(study.pairs.numbers("delay_ms")))
 
@@ -136,7 +144,11 @@ FACTS = {
     "channel_delay": Fact(_channel_delay, _limits("ms", 0.1, 0.3)),
     "leakage": Fact(_leakage, _limits("dB", 6, 20)),
     "inverted": Fact(_inverted, _limits("", 0.25, 0.5)),
-    "bandwidth": Fact(_plain("degraded_bandwidth_hz"), _limits("Hz", 250, 3000, True)),
+    "bandwidth": Fact(_bandwidth, _limits("Hz", 250, 3000, True)),
+    "added_treble": Fact(_plain("added_treble_db"), _limits("dB", 6, 15)),
+    "dc_offset": Fact(
+        lambda study: np.abs(study.pairs.numbers("degraded_offset")), _limits("", 0.01, 0.03)
+    ),
     "level_error": Fact(
         lambda study: np.abs(study.pairs.numbers("gain_db")), _limits("dB", 1.5, 6)
     ),

@@ -36,6 +36,7 @@ class Entry(_Table):
 
 class Policy(_Table):
     defaults: bool = True
+    chance: bool = True
     alpha: float = Field(default=0.01, gt=0, lt=1)
     event_severity: float | None = Field(default=None, gt=0, le=1)
     resolution: NonNegativeFloat = 0.5

@@ -165,7 +165,7 @@ def _tabulate(
         if not np.isnan(values[name].candidate).all():
             first = next(iter(tables.values()), None)
             lead = first if criterion.role == "fact" else None
-            tables[name] = ChangeTable(name, criterion, values[name], design, policy.alpha, lead)
+            tables[name] = ChangeTable(name, criterion, values[name], design, policy, lead)
     for table in tables.values():
         if table.criterion.role == "leads":
             table.doubts = find_doubts(table, tables, pairing, policy.resolution)
@@ -190,7 +190,7 @@ def _changes(
     for name, table in tables.items():
         rulings = table.rulings(pairing)
         if together:
-            pooled = ChangeTable(name, table.criterion, table.paired, together, policy.alpha)
+            pooled = ChangeTable(name, table.criterion, table.paired, together, policy)
             overall = {} if table.doubts else pooled.pooled_rulings()
             if any(ruling.verdict == "regression" for ruling in rulings.values()):
                 # The conditions that fail say why.
@@ -233,7 +233,10 @@ def _put_down_to_chance(
     if events.by_chance:
         said.append(f"new events in {count_items(len(events.by_chance))}")
     if said:
-        yield f"Put down to chance: {' and '.join(said)}. More items or fixed seeds would tell."
+        yield (
+            f"Put down to chance: {' and '.join(said)}. More items would tell. "
+            "If the output is not random, set chance = false in the policy."
+        )
 
 
 def _next_step(

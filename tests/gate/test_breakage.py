@@ -14,6 +14,8 @@ STEREO = {"reference_channels": 2, "degraded_channels": 2}
     ("name", "damage"),
     [
         ("bandwidth", {"degraded_bandwidth_hz": 4000}),
+        ("added_treble", {"added_treble_db": -20}),
+        ("dc_offset", {"degraded_offset": -0.1}),
         ("level_error", {"gain_db": -40}),
         ("level_error", {"gain_db": 8}),
         ("missing_speech", {"missing_speech": 0.3}),
@@ -37,6 +39,11 @@ def test_a_fact_that_changed_fails_in_all_files_or_in_one(name, damage):
         assert [c.measure for c in found.changes if c.verdict == "regression"] == [name]
         assert found.worst[0].reason.startswith(name)
     assert judge(damaged, sound).verdict == "pass"
+
+
+def test_the_band_that_resampling_takes_is_no_loss():
+    resampled = items(diagnostics={"degraded_bandwidth_hz": 7650, "degraded_rate": 48000})
+    assert judge(items(), resampled).verdict == "pass"
 
 
 def test_a_delay_that_varies_in_the_baseline_is_not_the_builds():
@@ -120,12 +127,15 @@ def test_under_random_loss_a_few_new_events_are_chance_and_many_are_not():
     few = judge(with_events({}), with_events({3: [event()]}, random))
     assert few.verdict == "pass"
     assert "new events in 1 item" in few.notes[0]
+    steady = judge(with_events({}), with_events({3: [event()]}, random), "chance = false")
+    assert codes(steady) == ["new_event"]
     many = judge(with_events({}), with_events({n: [event()] for n in range(12)}, random))
     assert many.summary.startswith("Regression. New events in 12 items.")
 
 
-def test_no_general_improvement_hides_an_event_or_a_fact():
-    better = wobble(20, 0.6, 0.1)
+@pytest.mark.parametrize("unevenness", [0.1, 0.3])
+def test_no_general_improvement_hides_an_event_or_a_fact(unevenness):
+    better = wobble(20, 0.6, unevenness)
     assert codes(judge(with_events({}), with_events({3: [event()]}, better))) == ["new_event"]
     inverted = but_first(items(shift=wobble(20, 0, 0.6)), diagnostics={"polarity": "inverted"})
     assert judge(items(), inverted).verdict == "regression"
