@@ -62,6 +62,11 @@ def back_up(database: Database, store: AudioStore, folder: Path, *, update: bool
                 migrate(snapshot, to=revision)
             cancelled = 0 if database.file else _copy_rows(database, snapshot)
             studies, sizes = _contents(snapshot)
+        if (kept := _studies_in(file)) and kept.isdisjoint(_studies_in(scratch / DATABASE)):
+            raise ConflictError(
+                f"{database.address} has none of the {len(kept):,} studies in {folder}, so it may "
+                "be another store, or one that lost its data. Name a new folder."
+            )
         lost = _copy_audio(sizes, store, AudioStore((file.parent / "audio").as_uri()))
         _check_not_in_use(file)
         _install(scratch / DATABASE, file)
@@ -108,6 +113,17 @@ def _open(file: Path) -> Database:
 def _contents(database: Database) -> tuple[int, dict[str, int]]:
     with database.reading() as session:
         return session.scalar(select(func.count(StudyRow.id))) or 0, used_audio(session)
+
+
+def _studies_in(file: Path) -> set[tuple[str, str]]:
+    """Each one's name and time. A file that is absent or damaged has none to lose."""
+    if not file.exists():
+        return set()
+    try:
+        with closing(sqlite3.connect(file)) as connection:
+            return set(connection.execute("SELECT name, created_at FROM studies"))
+    except sqlite3.DatabaseError:
+        return set()
 
 
 def _copy_audio(

@@ -91,6 +91,14 @@ def test_a_store_in_use_is_backed_up_and_not_replaced(backed_up, cli, tmp_path):
     assert studies_in(tmp_path / "backup" / "earbench.db") == 2
 
 
+def test_a_store_that_lost_its_data_does_not_replace_its_backup(backed_up, cli, tmp_path):
+    with closing(sqlite3.connect(backed_up)) as store:
+        store.executescript("DELETE FROM studies")
+
+    assert "none of the 12 studies" in cli("backup", tmp_path / "backup", "--update").err
+    assert studies_in(tmp_path / "backup" / "earbench.db") == 12
+
+
 def test_a_damaged_backup_replaces_nothing(backed_up, cli, tmp_path):
     file = tmp_path / "backup" / "earbench.db"
     for content in (file.read_bytes()[:50_000], b""):
