@@ -105,9 +105,13 @@ def trend_as_text(trend: Trend) -> str:
         for point in points
     ]
     notes = [f"Pinned: {trend.series.pinned}."] if trend.series.pinned else []
-    for name in trend.shown:
-        if len({version for point in points for version in point.versions.get(name, [])}) > 1:
-            notes.append(f"{name} has several versions here, whose means are not comparable.")
+    versioned = [
+        name
+        for name in trend.shown
+        if len({version for point in points for version in point.versions.get(name, [])}) > 1
+    ]
+    if versioned:
+        notes.append(f"Not comparable across their several versions: {', '.join(versioned)}.")
     if trend.drift:
         notes.append(f"Added up, {_title(trend.drift)}: {trend.drift.summary}")
     title = f"{trend.series.name}: {len(points):,} of {trend.total:,} studies"
