@@ -87,7 +87,7 @@ class ChangeTable:
 
     @cached_property
     def is_random(self) -> Mask:
-        """The groups in which most items changed, and many for the worse and some for the better."""
+        """The groups in which most items changed, many for the worse and some for the better."""
         if self._lead:
             return self._lead.is_random
         is_lucky = self.sorted.scatter(_LUCKY_SHARE) > _LUCKY_MARGINS * self._margins

@@ -260,6 +260,7 @@ def _conclude(
     if identical:
         files = [f"{count_items(identical, 'file')} identical, {heard - identical:,} changed."]
     # Findings and facts name a cause, the most widespread first. Measures name the effect.
+    ranked: list[tuple[bool, bool, int, str, str]]
     ranked = [(f.code == "creep", False, -f.count, f.verdict, f.message) for f in findings]
     ranked += [
         (False, criteria[c.measure].role != "fact", -c.worse, c.verdict, c.explanation)
