@@ -42,7 +42,7 @@ class TalkerEffects:
         means = np.bincount(self.blocks, values) / np.maximum(self.block_sizes, 1)
         deviations = values - means[self.blocks]
         between = np.sum(np.bincount(self.talkers, deviations) ** 2 / self.sizes)
-        noise = max(deviations @ deviations - between, 0) / self._noise_df
+        noise = max(float(deviations @ deviations - between), 0) / self._noise_df
         excess = between - (len(self.sizes) - 1) * noise
         return float(max(excess, 0) / (len(values) * (1 - 1 / self._worth)))
 
@@ -57,7 +57,7 @@ class TalkerEffects:
 
     def factors(self, values: Floats) -> Interval:
         """The 95% limits of the factor by which other talkers might change the mean square."""
-        share = min(self.variance(values) * len(values) / max(values @ values, 1e-300), 1)
+        share = min(self.variance(values) * len(values) / max(float(values @ values), 1e-300), 1)
         low, high = variance_factors(max(self._worth - 1, _FEWEST_DF))
         return 1 + share * (low - 1), 1 + share * (high - 1)
 
