@@ -77,6 +77,20 @@ def test_items_that_cannot_be_paired_get_no_test_until_a_tag_pairs_them():
     assert rows_of(tagged)["b"].paired == 12
 
 
+def test_a_system_cannot_be_best_by_losing_its_hardest_items():
+    frame = systems(a=0, b=0)
+    frame["quality"] = np.tile(np.linspace(2, 4, 12), 2) - 0.1 * (frame.condition == "b")
+    is_hard = frame.quality < 3
+    lost = is_hard & (frame.condition == "b")
+    for partial in (frame[~lost], frame.assign(quality=frame.quality.mask(lost))):
+        summary = Study.from_frame(partial).summary(measures="quality")
+        assert rows_of(summary)["b"].mean > rows_of(summary)["a"].mean
+        assert not any(row.best for row in summary.rows)
+        assert "No best is marked for quality" in summary.notes[0]
+    ahead = Study.from_frame(frame[~(is_hard & (frame.condition == "a"))]).summary()
+    assert rows_of(ahead)["a"].best
+
+
 def test_many_talkers_are_the_units():
     frame = systems(40, a=0).assign(talker=np.repeat(np.arange(10), 4))
     means = frame.groupby("talker").quality.mean()

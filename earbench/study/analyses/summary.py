@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,7 @@ from pydantic import Field
 from earbench.errors import InputError, LimitError
 from earbench.scoring.catalogue import catalogue
 from earbench.stats.inference import holm
-from earbench.stats.labels import Floats, Indices, Labels, combine
+from earbench.stats.labels import Floats, Indices, Labels, Mask, combine
 from earbench.stats.paired import ENOUGH_UNITS, Design
 from earbench.stats.records import Interval, Record
 from earbench.study.analyses.base import MeasuresQuery, chosen_measures
@@ -46,7 +47,7 @@ class SummaryRow(Record):
     left_out: int = Field(description="The condition's items that have no such score.")
     mean: float | None
     mean_ci: Interval | None
-    best: bool = Field(description="Whether no other condition of the group has a better mean.")
+    best: bool = Field(description="Whether it leads its group, also on the items that all share.")
     paired: int | None = Field(description="The items that `against` has a score of too.")
     change: float | None = Field(
         description="Over the paired items: this condition less `against`."
@@ -148,26 +149,48 @@ class _Cells:
         self.first = self.labels.first_rows()
         self.design = Design.of(self.labels, view.study.talkers.take(view.rows))
         self.partner: Indices | None = None
-        self.paired_by = ""
+        self.disputed: set[str] = set()
+        """The measures whose best mean is not the best on the items that all conditions have."""
+
         if query.against is not None:
             if query.against not in conditions.names:
                 known = ", ".join(filter(None, conditions.names[:30])) or "none"
                 raise InputError(f"There is no condition {query.against!r}. There are: {known}.")
-            self.paired_by, sentences = widest_pairing(_ways_to_pair(view), self.labels)
-            keys, is_base = combine(self.groups.codes, sentences), conditions.equals(query.against)
+            keys, is_base = self.sentences, conditions.equals(query.against)
             base_of_key = np.full(len(keys), -1)
             base_of_key[keys[is_base]] = np.flatnonzero(is_base)
             self.partner = np.where(is_base, -1, base_of_key[keys])
+
+    @cached_property
+    def pairing(self) -> tuple[str, Indices]:
+        return widest_pairing(_ways_to_pair(self.view), self.labels)
+
+    @cached_property
+    def sentences(self) -> Indices:
+        """A number that partners share, within a group."""
+        return combine(self.groups.codes, self.pairing[1])
+
+    def _means_of_shared(self, values: Floats, is_scored: Mask) -> Floats:
+        """Over the sentences that have a score in every cell of their group that `is_scored`."""
+        cells = np.bincount(self.groups.codes[self.first], is_scored)[self.groups.codes]
+        scores = np.bincount(self.sentences, ~np.isnan(values))[self.sentences]
+        return self.labels.mean(np.where(scores == cells, values, np.nan))
 
     def rows(self, measure: str, higher_is_better: bool | None) -> Iterator[SummaryRow]:
         values, group_of_cell = self.view.scores(measure), self.groups.codes[self.first]
         before = np.nan if self.partner is None else np.append(values, np.nan)[self.partner]
         means, changes = (self.design.mean_changes(each) for each in (values, values - before))
         corrected, best = np.full(len(self.first), np.nan), np.zeros(len(self.first), bool)
+        sizes, is_scored = self.labels.count(), means.items > 0
+        is_uneven = len(is_scored) > 1 and (means.items[is_scored] < sizes.max()).any()
+        shared = self._means_of_shared(values, is_scored) if is_uneven else means.mean
         for members in (np.flatnonzero(group_of_cell == g) for g in np.unique(group_of_cell)):
             corrected[members] = holm(changes.p[members])
             best[members] = _is_best(means.mean[members], higher_is_better)
-        sizes = self.labels.count()
+            fairly = _is_best(shared[members], higher_is_better)
+            if fairly.any() and (best[members] > fairly).any():
+                best[members] = False
+                self.disputed.add(measure)
         for cell, row in enumerate(self.first):
             yield SummaryRow(
                 group=self.groups[row] or None,
@@ -239,6 +262,11 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
         sizes = combine(cells.groups.codes[cells.first], cells.labels.count())
         if sizes.max() >= len(cells.groups.names):
             yield "The conditions have different numbers of items, which can decide the best mean."
+    if cells.disputed:
+        yield (
+            f"No best is marked for {', '.join(sorted(cells.disputed))}: on the items that every "
+            "condition has a score of, another one leads."
+        )
     if len(cells.design.group_of_unit) < len(view.rows):
         yield f"A talker's items count as one unit where there are {ENOUGH_UNITS} talkers or more."
     elif any(view.study.talkers.take(view.rows).names):
@@ -256,8 +284,8 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
         yield from _unlike_speech(view)
     if cells.partner is not None:
         others = ~view.conditions.equals(query.against or "")
-        if cells.paired_by:
-            yield f"Items are paired by {cells.paired_by}."
+        if paired_by := cells.pairing[0]:
+            yield f"Items are paired by {paired_by}."
         if alone := np.count_nonzero(others & (cells.partner < 0)):
             yield (
                 f"{alone:,} items have no partner in {query.against}, and are in no test. "
