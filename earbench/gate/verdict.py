@@ -190,8 +190,11 @@ def _changes(
     for name, table in tables.items():
         rulings = table.rulings(pairing)
         if together:
-            pooled = ChangeTable(name, table.criterion, table.paired, together, policy)
-            overall = {} if table.doubts else pooled.pooled_rulings()
+            # A mean over conditions is no surer than the least sure of them.
+            role = "informs" if table.doubts else table.criterion.role
+            criterion = table.criterion.model_copy(update={"role": role})
+            pooled = ChangeTable(name, criterion, table.paired, together, policy)
+            overall = pooled.pooled_rulings()
             if any(ruling.verdict == "regression" for ruling in rulings.values()):
                 # The conditions that fail say why.
                 overall = {group: ruling._replace(reason=None) for group, ruling in overall.items()}

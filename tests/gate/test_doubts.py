@@ -59,6 +59,14 @@ def test_an_undecided_verdict_says_why_and_how_to_settle_it():
     assert command in str(found)
 
 
+def test_the_mean_over_conditions_gives_no_verdict_if_one_is_in_doubt():
+    def both(**fields):
+        return [each for name in "ab" for each in build(prefix=name, condition=name, **fields)]
+
+    found = judge(both(), both(change=-0.8, diagnostics=REGENERATED))
+    assert (found.verdict, change_in(found, "quality").verdict) == ("undecided", "informs")
+
+
 def test_a_trade_does_not_excuse_a_wrecked_file():
     wrecked = [TRADE[0].scoring(quality=1.0), *TRADE[1:]]
     assert change_in(judge(build(), wrecked), "quality").rule == "item"
