@@ -156,6 +156,7 @@ FACTS = {
     "background_gaps": Fact(_background_gaps, _limits("dB", 1, 60)),
     "delay": Fact(_delay, _limits("ms", 10, 15), needs_steady_baseline=True),
     "length_error": Fact(_length_error, _limits("ms", 50, 100), needs_steady_baseline=True),
+    "plays": Fact(_plain("plays"), _limits("", 0.25, 0.5, True), needs_steady_baseline=True),
     "level": Fact(_without_reference("degraded_level_db"), _limits("dB", 1.5, 6, None)),
     "length": Fact(_without_reference("degraded_seconds"), _limits("s", 0.25, 0.5, None)),
     "bitrate": Fact(bitrates, _limits("kbit/s", 5, 25).model_copy(update={"percent": True})),

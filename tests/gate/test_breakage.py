@@ -46,6 +46,12 @@ def test_the_band_that_resampling_takes_is_no_loss():
     assert judge(items(), resampled).verdict == "pass"
 
 
+def test_a_loop_that_loses_a_play_fails():
+    three, two = (items(diagnostics={"plays": count}) for count in (3, 2))
+    assert judge(three, [two[0], *three[1:]]).worst[0].reason.startswith("plays")
+    assert judge(two, three).verdict == "pass"
+
+
 def test_a_delay_that_varies_in_the_baseline_is_not_the_builds():
     def delayed(extra_ms):
         return [
