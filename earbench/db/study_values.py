@@ -1,6 +1,7 @@
 """Reads a stored study into a `Study`."""
 
 import json
+import typing
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -121,7 +122,7 @@ def _read_details(
 ) -> dict[str, dict[int, dict[str, Any]]]:
     details: dict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
     keys = dict.fromkeys(parts.detail_keys, Any)
-    kind = TypedDict("kind", keys, total=False) if keys else Any  # type: ignore[misc, operator]
+    kind = typing.cast(Any, TypedDict)("kind", keys, total=False) if keys else Any
     decode = msgspec.json.Decoder(kind).decode
     for measure in parts.details_of:
         found = _read_field(session, row, ids, measure, "details")

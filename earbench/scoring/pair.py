@@ -43,8 +43,9 @@ class Pair:
         self.options = options or Options()
         if reference:
             check_reference(reference)
-        else:
-            self.options = self.options.model_copy(update={"align": False, "delay_ms": None})
+        # With no reference there is nothing to align, whatever the options say.
+        self.aligns = self.has_reference and self.options.align
+        self.declared_delay_ms = self.options.delay_ms if self.has_reference else None
         self._analyses: dict[Hashable, Any] = {}
         self._margins: tuple[Samples, Samples] | None = None
 
@@ -145,9 +146,9 @@ class Pair:
     @cached_property
     def delay(self) -> Delay:
         """The delay that is compensated."""
-        if self.options.delay_ms is not None:
-            return Delay.constant(self.options.delay_ms / 1000, "declared")
-        return self.found_delay if self.options.align else Delay.constant(0.0, "off")
+        if self.declared_delay_ms is not None:
+            return Delay.constant(self.declared_delay_ms / 1000, "declared")
+        return self.found_delay if self.aligns else Delay.constant(0.0, "off")
 
     @property
     def drift(self) -> float:
@@ -177,7 +178,7 @@ class Pair:
 
     @property
     def _is_searched(self) -> bool:
-        return self.options.align and self.options.delay_ms is None
+        return self.aligns and self.declared_delay_ms is None
 
     @cached_property
     def _steadied(self) -> Steadied:

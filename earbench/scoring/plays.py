@@ -59,9 +59,9 @@ class Plays:
 
 def find_plays(pair: Pair) -> Plays:
     """At least one play. That of an ordinary pair is the pair itself, untouched."""
-    reference, degraded, options = pair.reference, pair.degraded, pair.options
+    reference, degraded = pair.reference, pair.degraded
     as_it_is = Plays([Play(pair)])
-    if degraded.silent or not (options.align or options.delay_ms is not None):
+    if degraded.silent or not (pair.aligns or pair.declared_delay_ms is not None):
         return as_it_is
     if degraded.seconds <= reference.seconds + MARGIN_S and lies_within(
         reference.samples, reference.rate, degraded.samples, degraded.rate, MARGIN_S
@@ -69,13 +69,13 @@ def find_plays(pair: Pair) -> Plays:
         # This spares the search for measures that align for themselves.
         return as_it_is
 
-    delay = pair.search if options.delay_ms is None else pair.delay
+    delay = pair.search if pair.declared_delay_ms is None else pair.delay
     is_found = delay.method != "not_found"
     start, stop = delay.extent_s(reference.seconds)
     sounds = sounds_outside(degraded, [(start, stop)]) if is_found else []
     # Another play would show as sound outside or as a jump, unless it is short enough to be a tail.
     is_alone = is_found and not sounds and len(delay.spans) == 1 and stop - start > 2 * TAIL_S
-    if options.delay_ms is None and not is_alone and (repeats := _repeats(pair)):
+    if pair.declared_delay_ms is None and not is_alone and (repeats := _repeats(pair)):
         return repeats
 
     if not is_found or min(stop, degraded.seconds) - max(start, 0) < MIN_SECONDS:

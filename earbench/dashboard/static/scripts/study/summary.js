@@ -13,7 +13,7 @@ import { empty, footnote } from "../parts/notices.js";
 import { plain, tooltip } from "../parts/plotly.js";
 import { numbers, table } from "../parts/table.js";
 
-const ROW_PX = 22;
+const ROW_PX = 34;
 const AXES_PX = 70;
 const MOST_CHARTS = 8;
 
@@ -84,7 +84,10 @@ function figureOf(rows, higherIsBetter) {
   const yaxis = {
     tickvals: points.y,
     ticktext: rows.map((row) => plain(nameOf(row))),
-    range: [rows.length - 0.5, -0.5],
+    // Above their lines, so that long names take no width from the plot.
+    ticklabelposition: "inside top",
+    ticklabelstandoff: 0,
+    range: [rows.length - 0.6, -0.9],
   };
   return { data: [points], layout: { xaxis: { title: { text: plain(title) } }, yaxis } };
 }
