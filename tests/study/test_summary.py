@@ -154,3 +154,9 @@ def test_means_of_unlike_sets_of_items_say_so():
     assert "different numbers of items" in str(Study.from_frame(frame[1:]).summary())
     stale = replace(study, pairs=replace(study.pairs, left_behind=np.arange(24) < 2))
     assert "2 items that are left over" in str(stale.summary())
+
+
+def test_a_condition_with_no_score_at_all_flatters_no_mean():
+    frame = systems(a=0, anchor35=-1)
+    frame.loc[frame.condition == "anchor35", ["quality", "lsd"]] = np.nan
+    assert "†" not in str(Study.from_frame(frame).summary())

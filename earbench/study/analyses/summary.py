@@ -273,7 +273,7 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
         yield "Each item counts as a unit, so the intervals hold for these talkers only."
     missing: Counter[str] = Counter()
     for row in rows:
-        missing[row.measure] += row.left_out
+        missing[row.measure] += 0 if row.mean is None else row.left_out
     if counts := ", ".join(f"{count:,} of {name}" for name, count in missing.items() if count):
         yield f"† Items with no score are left out, which can flatter a mean: {counts}."
     if stale := np.count_nonzero(view.study.pairs.left_behind[view.rows]):
