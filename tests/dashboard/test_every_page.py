@@ -21,7 +21,7 @@ PAGES = {
     "study": (address("studies", PAPER), "0.90 to 0.98", "**/correlations?*"),
     "item": (address("studies", SPEECH, "items", LOSSY_ITEM), "substituted", "**/spectrograms"),
     "compare": (address("studies", REGRESSED, "compare"), "more bits", "**/comparison"),
-    "trend": (address("series", SERIES), "The drift since", "**/trend?*"),
+    "trend": (address("series", SERIES), "What has added up since", "**/trend?*"),
 }
 MARKUP = '<script>alert(1)</script><img src=x onerror=alert(1)><a href="//x.invalid">%2F&lt;#?'
 

@@ -6,11 +6,17 @@ from earbench.scoring.measures.lqo.pieces import whole_or_in_pieces
 from earbench.scoring.pair import Pair
 
 _RATE = 48_000
+# Past this, its own time warping charges a delay as damage and overlooks an end that is missing.
+_SLACK_S = 0.05
 
 
 def _zimtohrli(pair: Pair) -> float | Outcome:
-    # Its own time warping charges a delay as damage, and overlooks an end that is missing.
-    return whole_or_in_pieces(pair, _RATE, _mos, worst=1, aligns_for_itself=False)
+    return whole_or_in_pieces(pair, _RATE, _mos, worst=1, aligns_for_itself=_is_in_step(pair))
+
+
+def _is_in_step(pair: Pair) -> bool:
+    start, stop = pair.extent_s
+    return max(abs(start), abs(stop - pair.degraded.seconds)) <= _SLACK_S
 
 
 def _mos(reference: Samples, degraded: Samples) -> float:
