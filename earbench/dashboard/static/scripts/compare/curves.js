@@ -6,7 +6,10 @@ import { downloadMenu } from "../parts/downloads.js";
 import { panel } from "../parts/panel.js";
 import { plain, tooltip } from "../parts/plotly.js";
 
-export function curvePanels({ rate_quality }, measure) {
+export function curvePanels({ rate_quality }, chosen) {
+  // Only opinion scores have curves, and the chosen measure may be a bandwidth.
+  const drawn = rate_quality.map((curves) => curves.measure);
+  const measure = drawn.includes(chosen) ? chosen : drawn[0];
   return rate_quality
     .filter((curves) => curves.measure === measure)
     .map((curves) => {
