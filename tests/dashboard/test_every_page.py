@@ -20,7 +20,7 @@ PAGES = {
     "home": ("#/", PAPER, "**/v1/studies?*offset*"),
     "study": (address("studies", PAPER), "0.90 to 0.98", "**/correlations?*"),
     "item": (address("studies", SPEECH, "items", LOSSY_ITEM), "substituted", "**/spectrograms"),
-    "compare": (address("studies", REGRESSED, "compare"), "more bits", "**/comparison"),
+    "compare": (address("studies", REGRESSED, "compare"), "Equal quality takes", "**/comparison"),
     "trend": (address("series", SERIES), "What has added up since", "**/trend?*"),
 }
 MARKUP = '<script>alert(1)</script><img src=x onerror=alert(1)><a href="//x.invalid">%2F&lt;#?'
