@@ -61,12 +61,15 @@ def _record(fetch: Fetch, study: str, contents: Contents) -> Answers:
     where = list(contents.where)
     recorded.add_analyses({"scale": contents.scale, "panel": contents.panel, "where": where})
     recorded.add_items(where)
+    listed = list(recorded.items)
     worst = []
     if contents.baseline or recorded.study["series"]:
         worst = recorded.add_comparison(contents.baseline, contents.policy)
     if recorded.study["series"]:
         recorded.add_trend(contents.policy)
-    playable = filter(recorded.can_play, dict.fromkeys([*worst, *recorded.items]))
+    # The gate judges every item, but a filter may be there to keep some recordings private.
+    shared = [name for name in worst if not where or name in listed]
+    playable = filter(recorded.can_play, dict.fromkeys([*shared, *listed]))
     for name in list(playable)[: contents.audio_items]:
         recorded.add_signals(name)
     return recorded

@@ -57,6 +57,14 @@ def test_it_takes_the_gates_policy_and_holds_no_audio_unless_asked(open_report, 
     expect(tab.panel("Listen")).to_contain_text("holds no audio")
 
 
+def test_an_item_that_the_filter_leaves_out_gives_no_audio(open_report, demo):
+    worst = demo.client.compare(REGRESSED).worst[0].item
+    other = "96 kbit/s" if "96" not in worst else "64 kbit/s"
+    tab = open_report(REGRESSED, "--where", f"condition={other}", "--audio", "1")
+    tab.visit(address("studies", REGRESSED, "items", worst))
+    expect(tab.panel("Listen")).to_contain_text("holds no audio")
+
+
 def test_an_unknown_study_writes_nothing(demo, cli, monkeypatch, tmp_path):
     monkeypatch.setenv("EARBENCH_URL", demo.url)
     result = cli("report", "absent", "--output", tmp_path / "report.html")
