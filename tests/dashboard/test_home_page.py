@@ -1,4 +1,5 @@
 import base64
+import os
 import subprocess
 
 import pytest
@@ -97,6 +98,72 @@ def test_a_table_is_previewed_before_anything_is_stored(tab, demo, tmp_path):
     expect(tab.panel("Conditions")).to_contain_text("3.50")
 
 
+def ratings(mos):
+    return f"item,mos\na,{mos}\nb,2\n".encode()
+
+
+def test_no_import_replaces_stored_values_without_asking(tab, demo, tmp_path):
+    (tmp_path / "kept.csv").write_bytes(ratings(4))
+    demo.client.import_table("kept", tmp_path / "kept.csv", scale="acr")
+    tab.visit()
+    panel = tab.panel("Import a table")
+    panel.get_by_label("Scale").select_option("acr")
+    study = panel.get_by_label("Into study")
+    for name in ("kept", "another"):
+        drop(panel.locator(".drop-zone"), {f"{name}.csv": ratings(1)})
+        expect(study).to_have_value(name)
+
+    study.fill("kept")
+    with tab.page.expect_event("dialog") as asked:
+        study.press("Enter")
+    assert asked.value.message == "Replace 1 rating in kept?"
+    asked.value.dismiss()
+    tab.settle()
+    assert demo.client.item("kept", "a").ratings[0].mos == 4
+
+    tab.page.once("dialog", lambda dialog: dialog.accept())
+    panel.get_by_role("button", name="Import").click()
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("kept")
+    assert demo.client.item("kept", "a").ratings[0].mos == 1
+
+
+def test_a_table_that_was_saved_again_is_named_and_old_errors_go(tab, tmp_path):
+    tab.expects_refusals = True
+    table = tmp_path / "mended.csv"
+    table.write_bytes(ratings("four"))
+    tab.visit()
+    panel = tab.panel("Import a table")
+    panel.get_by_label("Scale").select_option("acr")
+    panel.locator("[type=file]").set_input_files(table)
+    expect(panel.get_by_role("alert")).to_contain_text("four")
+    panel.get_by_role("button", name="Import").click()
+    expect(panel.get_by_role("alert")).to_have_count(2)
+
+    table.write_bytes(ratings(4))
+    os.utime(table, (0, 0))
+    panel.get_by_role("button", name="Try again").click()
+    expect(panel).to_contain_text("mended.csv has changed")
+    drop(panel.locator(".drop-zone"), {table.name: table.read_bytes()})
+    expect(panel).to_contain_text("Preview of 2 rows")
+    expect(panel.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_reference_of_two_dropped_files_is_told_by_name_and_a_third_is_refused(tab):
+    tab.visit()
+    zone = tab.page.locator(".drop-zone").first
+    for reference, degraded in [
+        ("speech.wav", "speech_cleaned.wav"),
+        ("speech_clean.wav", "speech.wav"),
+        ("ref1.wav", "out.wav"),
+        ("clean.wav", "clean_opus.wav"),
+    ]:
+        for names in ((reference, degraded), (degraded, reference)):
+            drop(zone, dict.fromkeys(names, b"x"))
+            expect(zone.locator("span")).to_have_text(reference)
+    drop(zone, dict.fromkeys("abc", b"x"))
+    expect(zone).to_contain_text("3 files were dropped")
+
+
 def test_json_lines_are_imported_with_a_direction(tab, demo):
     tab.visit()
     panel = tab.panel("Import a table")
@@ -148,5 +215,9 @@ def test_a_read_token_signs_in_and_never_enters_an_address(open_tab, start_serve
     assert tab.download(tab.panel("Listen"), "The reference file") == pair.reference.read_bytes()
     assert not any(token in url for url in [*tab.requests, tab.page.url])
 
+    with tab.page.expect_popup() as opened:
+        tab.page.evaluate("() => { open(location.href); }")
+    expect(opened.value.get_by_role("button", name="Sign out")).to_be_visible()
     tab.page.get_by_role("button", name="Sign out").click()
-    expect(tab.page.get_by_role("heading", name="Sign in")).to_be_visible()
+    for page in (tab.page, opened.value):
+        expect(page.get_by_role("heading", name="Sign in")).to_be_visible()

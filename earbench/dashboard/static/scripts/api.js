@@ -13,7 +13,18 @@ export async function get(path, query) {
 }
 
 export async function post(path, query, form) {
+  await Promise.all([...(form?.values() ?? [])].map(checkUnchanged));
   return (await request(path, query, { method: "POST", body: form })).json();
+}
+
+/** A browser will not send a file that was saved after it was chosen, and gives no reason. */
+async function checkUnchanged(field) {
+  if (!(field instanceof File)) return;
+  try {
+    await field.slice(0, 1).arrayBuffer();
+  } catch (cause) {
+    throw new Error(`${field.name} has changed or moved. Choose it again.`, { cause });
+  }
 }
 
 export function put(path, document) {

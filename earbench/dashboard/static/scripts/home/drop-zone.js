@@ -1,13 +1,15 @@
 import { h } from "../dom.js";
 
-/** A file input that also takes a drop. `onFiles` gets every file dropped or chosen. */
+/** A file input that also takes a drop. `onFiles` gets the files, if there are `most` or fewer. */
 export class DropZone {
   #input;
-  #name = h("span.muted", {}, "Drop a file, or choose");
+  #name = h("span.muted", { "aria-live": "polite" }, "Drop a file, or choose");
 
-  constructor({ label, name, accept, required = true, onFiles }) {
+  constructor({ label, name, accept, required = true, most = 1, onFiles }) {
     const onchange = () => onFiles([...this.#input.files]);
-    this.#input = h("input", { type: "file", name, accept, required, onchange });
+    // Choosing the same file again, as after saving it anew, counts as cancelling.
+    const oncancel = onchange;
+    this.#input = h("input", { type: "file", name, accept, required, onchange, oncancel });
     this.element = h("label.drop-zone", {}, this.#input, h("strong", {}, label), this.#name);
 
     const highlight = (isOver) => this.element.classList.toggle("over", isOver);
@@ -15,7 +17,11 @@ export class DropZone {
     this.element.addEventListener("dragleave", () => highlight(false));
     this.element.addEventListener("drop", (event) => {
       highlight(false);
-      if (event.dataTransfer.files.length) onFiles([...event.dataTransfer.files]);
+      const files = [...event.dataTransfer.files];
+      if (files.length > most) {
+        this.file = null;
+        this.#name.textContent = `${files.length} files were dropped, and this takes ${most}.`;
+      } else if (files.length) onFiles(files);
     });
   }
 
@@ -29,5 +35,6 @@ export class DropZone {
     this.#input.files = transfer.files;
     this.#name.textContent = file?.name ?? "Drop a file, or choose";
     this.element.classList.toggle("filled", Boolean(file));
+    this.element.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }

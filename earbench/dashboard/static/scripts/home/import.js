@@ -41,10 +41,13 @@ export function importPanel() {
     preview.element,
   );
   let changes = 0;
+  let suggestedName = "";
 
   function take([file]) {
     zone.file = file;
-    study.value ||= file?.name.replace(/\.\w+$/, "") ?? "";
+    if (file && (!study.value || study.value === suggestedName)) {
+      study.value = suggestedName = file.name.replace(/\.\w+$/, "");
+    }
     showPreview();
   }
 
@@ -58,10 +61,12 @@ export function importPanel() {
     for (const name of LISTS) options[name] = options[name].split(",").map((each) => each.trim());
     const body = new FormData();
     body.set("table", table);
-    return post(["studies", study, "imports"], { ...options, dry_run: isDryRun }, body);
+    return post(["studies", study.trim(), "imports"], { ...options, dry_run: isDryRun }, body);
   }
 
   async function store() {
+    // Asked anew, since Enter stores the table before its preview can be read.
+    if (!mayReplace(await send(true))) return;
     const imported = await send(false);
     if (element.isConnected) location.hash = addresses.study(imported.study);
   }
@@ -72,6 +77,13 @@ export function importPanel() {
     about: "Ratings, single votes, or scores made elsewhere.",
     body: element,
   });
+}
+
+function mayReplace(imported) {
+  const lost = ["vote", "rating", "score"]
+    .filter((kind) => imported[`${kind}s_replaced`])
+    .map((kind) => counted(imported[`${kind}s_replaced`], kind));
+  return !lost.length || confirm(`Replace ${lost.join(" and ")} in ${imported.study}?`);
 }
 
 function moreOptions() {

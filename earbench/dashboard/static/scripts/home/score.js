@@ -9,7 +9,8 @@ import { form } from "../parts/form.js";
 import { panel } from "../parts/panel.js";
 import { DropZone } from "./drop-zone.js";
 
-const NAMED_AS_REFERENCE = /ref|clean|orig|source/i;
+// Whole words, since "cleaned" and "refined" name what was processed.
+const NAMED_AS_REFERENCE = /(?<![a-z])(ref|reference|clean|orig|original|source)(?![a-z])/i;
 
 export function scorePanel() {
   const reference = zone("Reference", "reference");
@@ -20,6 +21,7 @@ export function scorePanel() {
       label,
       name,
       required: name === "degraded",
+      most: 2,
       onFiles: (files) => take(files, own),
     });
     return own;
@@ -27,9 +29,7 @@ export function scorePanel() {
 
   function take([first, second], target) {
     if (!second) target.file = first;
-    else if (NAMED_AS_REFERENCE.test(first.name) || !NAMED_AS_REFERENCE.test(second.name)) {
-      [reference.file, degraded.file] = [first, second];
-    } else [reference.file, degraded.file] = [second, first];
+    else [reference.file, degraded.file] = [first, second].sort(referenceFirst);
   }
 
   function swap() {
@@ -58,6 +58,13 @@ export function scorePanel() {
       moreOptions(),
     ),
   });
+}
+
+/** The one that is named as a reference, else the one whose name the other extends. */
+function referenceFirst(...files) {
+  const [one, other] = files.map((file) => file.name.replace(/\.\w+$/, ""));
+  const byWord = NAMED_AS_REFERENCE.test(other) - NAMED_AS_REFERENCE.test(one);
+  return byWord || one.includes(other) - other.includes(one);
 }
 
 function moreOptions() {

@@ -10,7 +10,7 @@ export function form({ action, onSubmit }, ...fields) {
     event.preventDefault();
     attempt(() => onSubmit(event.target), button, outcome);
   }
-  return h("form", { onsubmit }, fields, outcome, button);
+  return h("form", { onsubmit, oninput: () => replace(outcome) }, fields, outcome, button);
 }
 
 /** Runs `work` unless the button's last work is still running. A failure goes into `outcome`. */

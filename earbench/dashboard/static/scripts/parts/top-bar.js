@@ -2,7 +2,7 @@ import { addresses } from "../address.js";
 import { h, svg } from "../dom.js";
 import { report } from "../embedded.js";
 import { moment } from "../format.js";
-import { currentToken, forgetToken } from "../token.js";
+import { currentToken, signOut } from "../token.js";
 
 export function topBar() {
   const logo = svg(
@@ -23,9 +23,4 @@ export function topBar() {
       currentToken() && h("button.plain", { onclick: signOut }, "Sign out"),
     ),
   ];
-}
-
-function signOut() {
-  forgetToken();
-  location.reload();
 }
