@@ -33,6 +33,7 @@ class Answers:
         self._path = ("studies", study)
         self._get(["measures"])
         self.study = self._get(self._path)
+        self._get([*self._path, "batches"], {"limit": 1})
 
     def add_analyses(self, selection: Query) -> None:
         """`selection` holds for the whole report, whose pages therefore do not ask for it."""

@@ -87,8 +87,11 @@ def firefox(sound_device):
 
 
 @pytest.fixture
-def open_tab(browser):
-    """Opens tabs. The test fails if one logs an error or asks another origin for anything."""
+def open_tab(browser, start_server):
+    """Opens tabs. The test fails if one logs an error or asks another origin for anything.
+
+    It takes `start_server` so that tabs, which keep asking for news, close before servers stop.
+    """
     tabs = []
 
     def open_one(origin, **options):

@@ -1,6 +1,7 @@
 import base64
 import os
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -48,12 +49,28 @@ def test_progress_shows_until_a_worker_has_scored_the_study(open_tab, start_serv
     home.visit()
     study.visit(address("studies", "waiting"))
     for tab in (home, study):
-        expect(tab.page.locator("main")).to_contain_text("0 of 2 scored")
+        expect(tab.page.locator("main")).to_contain_text("0 of 2 done")
 
     start_server("worker")
     for tab in (home, study):
         expect(tab.page.get_by_role("progressbar")).to_have_count(0)
     expect(study.panel("Conditions")).to_contain_text("lsd")
+
+
+def test_a_new_study_appears_by_itself_and_its_page_counts_what_failed(
+    open_tab, start_server, noisy_pairs, tmp_path
+):
+    server = start_server()
+    tab = open_tab(server.url)
+    tab.visit()
+    (tmp_path / "notes.wav").write_bytes(b"no audio here")
+    pairs = [noisy_pairs[0], replace(noisy_pairs[1], degraded=tmp_path / "notes.wav")]
+    with Client(server.url) as client:
+        client.wait(client.submit("fresh", pairs, measures=["lsd"]))
+    tab.panel("Studies").get_by_role("link", name="fresh").click()
+    expect(tab.page.locator("main")).to_contain_text("of 2 items, has 1 failed")
+    tab.settle()
+    expect(tab.page.get_by_role("alert")).to_have_count(0)
 
 
 def test_two_dropped_files_are_scored_and_replace_no_earlier_pair(tab, demo, noisy_pairs):

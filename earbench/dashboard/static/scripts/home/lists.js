@@ -13,11 +13,10 @@ import { runBadge } from "../parts/verdict.js";
 const STUDIES_ON_A_PAGE = 20;
 const SERIES_ON_A_PAGE = 6;
 
-export async function studyList({ search, offset }, whilePending) {
+export async function studyList({ search, offset }) {
   const size = STUDIES_ON_A_PAGE;
   const { items, total } = await get(["studies"], { search, offset, limit: size });
   if (!items.length) return { body: empty("No study matches.") };
-  if (items.some((study) => study.pending)) whilePending();
 
   const columns = [
     { heading: "Study", cell: (study) => studyLink(study.name) },

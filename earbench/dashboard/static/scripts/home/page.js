@@ -1,59 +1,55 @@
 // Studies and series, and the two ways to add something.
 
 import { get } from "../api.js";
-import { h } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { searchBox, showSearch } from "../parts/controls.js";
 import { Panel, panel } from "../parts/panel.js";
-import { lookAgain } from "../parts/progress.js";
+import { Watch } from "../parts/watch.js";
 import { importPanel } from "./import.js";
 import { seriesList, studyList } from "./lists.js";
 import { scorePanel } from "./score.js";
 
+const WATCHED_STUDIES = 20;
+
 export async function homePage(_names, signal) {
-  const isEmpty = (await get(["studies"], { limit: 1 })).total === 0;
   const search = searchBox("Search studies and series", ["studies", "series"]);
   const series = new Panel("Series");
   const studies = new Panel("Studies");
-  let looks = 0;
-  let nextLook;
+  const heading = h("header.page-heading");
+  const lists = h("div.stack");
+  let isEmpty, query;
+  let changes = 0;
 
-  function update(query) {
+  function update(latest) {
+    query = latest;
+    if (isEmpty || !query) return;
     const text = query.get("search");
+    const inputsOf = (list) => ({ search: text, offset: Number(query.get(list)), changes });
     showSearch(search, text);
-    series.show({ search: text, offset: Number(query.get("series")) }, async (inputs) => {
+    series.show(inputsOf("series"), async (inputs) => {
       const list = await seriesList(inputs);
       series.element.hidden = !list;
       return list ?? {};
     });
-
-    function whilePending() {
-      clearTimeout(nextLook);
-      nextLook = lookAgain(() => {
-        looks += 1;
-        update(query);
-      }, signal);
-    }
-    clearTimeout(nextLook);
-    studies.show({ search: text, offset: Number(query.get("studies")), looks }, (inputs) =>
-      studyList(inputs, whilePending),
-    );
+    studies.show(inputsOf("studies"), studyList);
   }
 
-  const element = [
-    h(
-      "header.page-heading",
-      {},
-      h("h1", {}, isEmpty ? "Welcome to earbench" : "Studies and series"),
-      !isEmpty && search,
-    ),
-    h(
-      "div.columns.with-aside",
-      {},
-      h("div.stack", {}, isEmpty ? firstSteps() : [series.element, studies.element]),
-      h("div.stack", {}, scorePanel(), importPanel()),
-    ),
-  ];
-  return { title: "Studies", element, update: isEmpty ? null : update };
+  function onChange({ total }) {
+    if (isEmpty !== (total === 0)) {
+      isEmpty = total === 0;
+      const title = isEmpty ? "Welcome to earbench" : "Studies and series";
+      replace(heading, h("h1", {}, title), !isEmpty && search);
+      replace(lists, isEmpty ? firstSteps() : [series.element, studies.element]);
+    }
+    changes += 1;
+    update(query);
+  }
+
+  // Those being scored are nearly always among the newest.
+  await new Watch(signal).start(() => get(["studies"], { limit: WATCHED_STUDIES }), onChange);
+  const forms = h("div.stack", {}, scorePanel(), importPanel());
+  const element = [heading, h("div.columns.with-aside", {}, lists, forms)];
+  return { title: "Studies", element, update };
 }
 
 function firstSteps() {

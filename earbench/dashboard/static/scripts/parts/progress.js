@@ -1,7 +1,8 @@
 // Studies that are still being scored.
 
 import { h } from "../dom.js";
-import { whole } from "../format.js";
+import { counted, whole } from "../format.js";
+import { warning } from "./notices.js";
 
 const PAUSE_MS = 2000;
 
@@ -10,9 +11,16 @@ export function progressOf({ items, pending }) {
   return h(
     "span.progress",
     {},
-    h("progress", { max: items, value: done, "aria-label": "Scored so far" }),
-    `${whole(done)} of ${whole(items)} scored`,
+    h("progress", { max: items, value: done, "aria-label": "Done so far" }),
+    `${whole(done)} of ${whole(items)} done`,
   );
+}
+
+/** What a batch has left without scores, if anything. */
+export function shortfall({ total, failed, cancelled }) {
+  const parts = [failed && `${whole(failed)} failed`, cancelled && `${whole(cancelled)} cancelled`];
+  const counts = parts.filter(Boolean).join(" and ");
+  return counts ? warning(`The newest batch, of ${counted(total, "item")}, has ${counts}.`) : null;
 }
 
 /** Calls `look` in a moment, unless the page has been left by then. */

@@ -9,7 +9,7 @@ import { counted } from "../format.js";
 import { searchBox, showSearch } from "../parts/controls.js";
 import { studyHeading } from "../parts/heading.js";
 import { Panel, Slot } from "../parts/panel.js";
-import { lookAgain, progressOf } from "../parts/progress.js";
+import { lookAgain, progressOf, shortfall } from "../parts/progress.js";
 import { verdictBanner } from "../parts/verdict.js";
 import { conditions } from "./conditions.js";
 import { choicesIn, filterBar } from "./filters.js";
@@ -27,16 +27,24 @@ const MOST_SYSTEMS = 60;
 export async function studyPage([name], signal) {
   const element = h("div.stack");
   const progress = h("div.notice");
+  const unscored = h("div", { hidden: true });
   let view, query;
 
   async function load() {
     const [study, facets] = await Promise.all([
       get(["studies", name]),
       get(["studies", name, "facets"]),
+      showShortfall(),
     ]);
     view = new StudyView(study, facets);
-    replace(element, view.heading, study.pending > 0 && progress, view.sections);
+    replace(element, view.heading, study.pending > 0 && progress, unscored, view.sections);
     if (study.pending) showProgress(study);
+  }
+
+  async function showShortfall() {
+    const [newest] = (await get(["studies", name, "batches"], { limit: 1 })).items;
+    replace(unscored, newest && shortfall(newest));
+    unscored.hidden = !unscored.hasChildNodes();
   }
 
   function showProgress(study) {
@@ -45,7 +53,7 @@ export async function studyPage([name], signal) {
   }
 
   async function look() {
-    const study = await get(["studies", name]);
+    const [study] = await Promise.all([get(["studies", name]), showShortfall()]);
     if (study.pending) return showProgress(study);
     await load();
     view.update(query);
