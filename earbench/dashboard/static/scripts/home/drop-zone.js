@@ -38,3 +38,8 @@ export class DropZone {
     this.element.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
+
+/** A file's name without its extension. */
+export function stemOf(file) {
+  return file.name.replace(/\.\w+$/, "");
+}

@@ -10,7 +10,7 @@ import { form } from "../parts/form.js";
 import { footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { facts, table } from "../parts/table.js";
-import { DropZone } from "./drop-zone.js";
+import { DropZone, stemOf } from "./drop-zone.js";
 
 const STORED_VOTES = [
   ["check", "Skip any imported before"],
@@ -46,7 +46,7 @@ export function importPanel() {
   function take([file]) {
     zone.file = file;
     if (file && (!study.value || study.value === suggestedName)) {
-      study.value = suggestedName = file.name.replace(/\.\w+$/, "");
+      study.value = suggestedName = stemOf(file);
     }
     showPreview();
   }

@@ -10,7 +10,7 @@ import { progressOf } from "../parts/progress.js";
 import { numbers, table, times } from "../parts/table.js";
 import { runBadge } from "../parts/verdict.js";
 
-const STUDIES_ON_A_PAGE = 20;
+export const STUDIES_ON_A_PAGE = 20;
 const SERIES_ON_A_PAGE = 6;
 
 export async function studyList({ search, offset }) {

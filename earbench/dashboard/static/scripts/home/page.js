@@ -6,10 +6,8 @@ import { searchBox, showSearch } from "../parts/controls.js";
 import { Panel, panel } from "../parts/panel.js";
 import { Watch } from "../parts/watch.js";
 import { importPanel } from "./import.js";
-import { seriesList, studyList } from "./lists.js";
+import { STUDIES_ON_A_PAGE, seriesList, studyList } from "./lists.js";
 import { scorePanel } from "./score.js";
-
-const WATCHED_STUDIES = 20;
 
 export async function homePage(_names, signal) {
   const search = searchBox("Search studies and series", ["studies", "series"]);
@@ -46,7 +44,7 @@ export async function homePage(_names, signal) {
   }
 
   // Those being scored are nearly always among the newest.
-  await new Watch(signal).start(() => get(["studies"], { limit: WATCHED_STUDIES }), onChange);
+  await new Watch(signal).start(() => get(["studies"], { limit: STUDIES_ON_A_PAGE }), onChange);
   const forms = h("div.stack", {}, scorePanel(), importPanel());
   const element = [heading, h("div.columns.with-aside", {}, lists, forms)];
   return { title: "Studies", element, update };

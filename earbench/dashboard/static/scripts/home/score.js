@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { field, select } from "../parts/controls.js";
 import { form } from "../parts/form.js";
 import { panel } from "../parts/panel.js";
-import { DropZone } from "./drop-zone.js";
+import { DropZone, stemOf } from "./drop-zone.js";
 
 // Whole words, since "cleaned" and "refined" name what was processed.
 const NAMED_AS_REFERENCE = /(?<![a-z])(ref|reference|clean|orig|original|source)(?![a-z])/i;
@@ -62,7 +62,7 @@ export function scorePanel() {
 
 /** The one that is named as a reference, else the one whose name the other extends. */
 function referenceFirst(...files) {
-  const [one, other] = files.map((file) => file.name.replace(/\.\w+$/, ""));
+  const [one, other] = files.map(stemOf);
   const byWord = NAMED_AS_REFERENCE.test(other) - NAMED_AS_REFERENCE.test(one);
   return byWord || one.includes(other) - other.includes(one);
 }
