@@ -18,9 +18,13 @@ _PANEL = "Conditions"
 
 @commands.command(rich_help_panel=_PANEL)
 def degrade(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="The clean recording.")],
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A recording, or a folder.")],
     target: Annotated[
-        Path, typer.Argument(metavar="OUT", help="A .wav or .flac file, or 16-bit .raw or .pcm.")
+        Path,
+        typer.Argument(
+            metavar="OUT",
+            help="A .wav or .flac file, or 16-bit .raw or .pcm. For a folder, a folder of .wav.",
+        ),
     ],
     chain: Annotated[
         str, typer.Option(help="Steps, such as level:-26,mnru:20. See `earbench steps`.")
@@ -31,16 +35,36 @@ def degrade(
     raw_encoding: RawEncoding = "pcm16",
     raw_byte_order: RawByteOrder = "little",
 ) -> None:
-    """Put one file through a chain of steps."""
+    """Put a file, or each file of a folder, through a chain of steps."""
     from earbench.conditions import Chain, Signal
     from earbench.conditions.files import write_signal
 
-    if source.exists() and target.exists() and source.samefile(target):
-        raise InputError(f"{target} is the input. Write to another file, and keep the reference.")
     steps = Chain.parse(chain)
-    recording = read_with_warnings(source, channel, raw_rate, raw_encoding, raw_byte_order)
-    signal = Signal(recording.samples, recording.rate, name=recording.name)
-    write_signal(target, steps.apply(signal, seed))
+    for clean, degraded, own_seed in _files_to_degrade(source, target, seed):
+        recording = read_with_warnings(clean, channel, raw_rate, raw_encoding, raw_byte_order)
+        signal = Signal(recording.samples, recording.rate, name=recording.name)
+        write_signal(degraded, steps.apply(signal, own_seed))
+
+
+def _files_to_degrade(source: Path, target: Path, seed: int) -> list[tuple[Path, Path, int]]:
+    """Each input with its output and its seed. No output is one of the inputs."""
+    from earbench.conditions.speech import find_speech
+
+    if not source.is_dir():
+        if source.exists() and target.exists() and source.samefile(target):
+            raise InputError(
+                f"{target} is the input. Write to another file, and keep the reference."
+            )
+        return [(source, target, seed)]
+    files = [
+        (each.path, target / f"{each.name}.wav", each.seed(seed)) for each in find_speech(source)
+    ]
+    inputs = {clean.resolve() for clean, _, _ in files}
+    if target.resolve().is_relative_to(source.resolve()) or any(
+        degraded.resolve() in inputs for _, degraded, _ in files
+    ):
+        raise InputError(f"{target} overlaps {source}. Write to another folder.")
+    return files
 
 
 @commands.command(rich_help_panel=_PANEL)

@@ -15,6 +15,21 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
+@commands.command(rich_help_panel="Start here")
+def sample_data(
+    folder: Annotated[Path, typer.Argument(help="Created if it does not exist.")] = Path(),
+) -> None:
+    """Write the synthetic speech and the published tables that the manual's examples use."""
+    from earbench.demo.samples import write_samples
+
+    write_samples(folder)
+    typer.echo(
+        "speech/                      synthetic sentences, each with its text\n"
+        "reference.wav, degraded.wav  one of them, clean and in noise\n"
+        "tables/                      the ratings of published listening tests"
+    )
+
+
 @commands.command(rich_help_panel="Service")
 def demo(
     port: Port = 8000,

@@ -1,4 +1,4 @@
-"""`earbench measures`: the catalogue, as a list or as the manual's tables."""
+"""`earbench measures`: the catalogue as a list, as whole records or as the manual's table."""
 
 import json
 from typing import TYPE_CHECKING, Annotated
@@ -15,19 +15,28 @@ commands = typer.Typer()
 
 @commands.command(rich_help_panel="Studies")
 def measures(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Show these in full, with source and weakness.")
+    ] = None,
     as_json: AsJson = False,
     markdown: Annotated[
-        bool, typer.Option("--markdown", help="Print the tables of docs/measures.md.")
+        bool, typer.Option("--markdown", help="Print the table of docs/measures.md.")
     ] = False,
 ) -> None:
     """List the measures, and how to get those that are missing here."""
-    from earbench.scoring.catalogue import describe_measures
+    from earbench.scoring.catalogue import PANELS, check_measures, describe_measures
 
     described = describe_measures()
+    if names:
+        asked = check_measures(",".join(names))
+        wanted = {each for name in asked for each in PANELS.get(name, [name])}
+        described = [each for each in described if each.name in wanted]
     if as_json:
         typer.echo(json.dumps({"measures": [each.model_dump() for each in described]}, indent=2))
+    elif markdown:
+        typer.echo(_markdown(described))
     else:
-        typer.echo(_markdown(described) if markdown else _listing(described))
+        typer.echo("\n\n".join(map(_record, described)) if names else _listing(described))
 
 
 def _listing(described: list["MeasureDescription"]) -> str:
@@ -48,27 +57,33 @@ def _listing(described: list["MeasureDescription"]) -> str:
     return "\n".join(lines)
 
 
+def _record(measure: "MeasureDescription") -> str:
+    ignored = {"gain": measure.ignores_gain, "polarity": measure.ignores_polarity}
+    rate = measure.working_rate
+    facts = {
+        "Range": f"{_range(measure)}, usually {_span(measure.usual_range)}",
+        "Better": _better(measure),
+        "If silent": "null" if measure.worst is None else f"{measure.worst:.7g}",
+        "Hears": f"up to {rate / 2000:g} kHz" if rate else "the reference's whole band",
+        "Ignores": ", ".join(name for name, is_ignored in ignored.items() if is_ignored),
+        "Weakness": measure.weakness,
+        "Source": measure.source,
+        "Missing": measure.how_to_get,
+    }
+    lines = [f"  {label:10} {fact}" for label, fact in facts.items() if fact]
+    return "\n".join([f"{measure.name}: {measure.title}", *lines])
+
+
 def _markdown(described: list["MeasureDescription"]) -> str:
-    facts = [["Measure", "Better", "Range", "Usual", "If silent", "Hears up to", "Ignores"]]
-    notes = [["Measure", "What it is", "Source", "Known weakness"]]
-    for each in described:
-        ignored = {"gain": each.ignores_gain, "polarity": each.ignores_polarity}
-        facts.append(
-            [
-                f"`{each.name}`",
-                _better(each),
-                f"{_span(each.range)} {each.unit}".strip(),
-                _span(each.usual_range),
-                "null" if each.worst is None else f"{each.worst:.7g}",
-                f"{each.working_rate / 2000:g} kHz" if each.working_rate else "whole band",
-                ", ".join(name for name, is_ignored in ignored.items() if is_ignored),
-            ]
-        )
-        notes.append([f"`{each.name}`", each.title, each.source, each.weakness])
-    return "\n\n".join(
-        "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-        for header, *rows in (facts, notes)
-    )
+    rows = [
+        f"| `{each.name}` | {each.title} | {_range(each)} {'↑' if each.higher_is_better else '↓'} |"
+        for each in described
+    ]
+    return "\n".join(["| Measure | What it is | Range |", "|---|---|---|", *rows])
+
+
+def _range(measure: "MeasureDescription") -> str:
+    return f"{_span(measure.range)} {measure.unit}".strip()
 
 
 def _span(ends: tuple[float, float]) -> str:

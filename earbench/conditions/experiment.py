@@ -3,7 +3,6 @@
 import csv
 import re
 import warnings
-import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -61,8 +60,7 @@ class Experiment:
         return cls(plan, speech, find_speech(speech), conditions)
 
     def seed(self, source: Source) -> int:
-        """Each file has its own noise and losses, and the same ones in every condition."""
-        return zlib.crc32(f"{self.plan.seed}/{source.name}".encode())
+        return source.seed(self.plan.seed)
 
     def write(
         self,

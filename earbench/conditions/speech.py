@@ -1,6 +1,7 @@
 """Finding the recordings in a folder of speech, with who speaks and what they say."""
 
 import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,10 @@ class Source:
 
     talker: str
     text: str | None
+
+    def seed(self, run_seed: int) -> int:
+        """Each file has its own noise and losses, and the same ones in every condition."""
+        return zlib.crc32(f"{run_seed}/{self.name}".encode())
 
 
 def find_speech(folder: Path) -> list[Source]:

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 import soundfile
@@ -29,6 +32,24 @@ def test_degrade_writes_what_the_python_call_gives(cli, speech, source, tmp_path
     written, rate = soundfile.read(tmp_path / "out.flac")
     assert rate == 16000
     assert np.allclose(written, degrade(speech, rate, chain, seed=7), atol=2**-16)
+
+
+def test_degrade_gives_a_folder_the_files_that_an_experiment_would(cli, plan, monkeypatch):
+    monkeypatch.chdir(plan.parent)
+    shutil.copytree("speech", "more")
+    shutil.move("more", "speech")
+    assert cli("degrade", "speech", "out", "--chain", "noise:10").code == 0
+    assert cli("experiment", plan, "--no-submit").code == 0
+    first, second = (Path("out", name).read_bytes() for name in ("ann-1.wav", "more/ann-1.wav"))
+    assert first != second
+    assert first == next(Path("anchors").glob("01-*/ann-1.wav")).read_bytes()
+    for target in ("speech", "speech/new"):
+        assert "overlaps" in cli("degrade", "speech", target, "--chain", "noise:10").err
+
+
+def test_sample_data_writes_over_nothing(cli, plan):
+    assert "already exists" in cli("sample-data", plan.parent).err
+    assert not (plan.parent / "tables").exists()
 
 
 def test_degrade_reads_and_writes_headerless_pcm(cli, tmp_path):

@@ -70,7 +70,16 @@ def test_measures_lists_the_catalogue():
     assert "RMS log-spectral distance" in run("measures")
 
 
-def test_the_manuals_tables_are_the_catalogues():
+def test_measures_shows_the_named_ones_in_full(cli):
+    shown = cli("measures", "stoi", "lsd").out
+    assert [line for line in shown.splitlines() if line[:1].isalpha()] == [
+        f"{name}: {catalogue()[name].title}" for name in ("lsd", "stoi")
+    ]
+    assert catalogue()["stoi"].weakness in shown
+    assert "stoi" in cli("measures", "stoy").err
+
+
+def test_the_manuals_table_is_the_catalogues():
     manual = (Path(__file__).parents[2] / "docs/measures.md").read_text()
     assert run("measures", "--markdown") in manual, "paste in `earbench measures --markdown`"
 
