@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from earbench.asr.sources import find_speech
 from earbench.client import Client
-from earbench.conditions.speech import find_speech
 from earbench.errors import InputError, NotFoundError
 from earbench.study.study import Study
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import soundfile
 
+from earbench.asr.sources import find_speech
 from earbench.audio.decode import read_recording
-from earbench.conditions.speech import find_speech
 
 _HELD_OUT_EVERY = 4
 _HELD_OUT_SECONDS = 6

@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 
 import earbench
+from earbench.asr.sources import find_speech
 from earbench.asr.speakers import Cepstra, identify, voice_of
 from earbench.audio.decode import read_recording
 from earbench.conditions import Chain, Signal
@@ -27,7 +28,6 @@ from earbench.conditions.extension.model import load_estimator, save_estimators
 from earbench.conditions.extension.regression import Regression
 from earbench.conditions.extension.training import read_examples, train
 from earbench.conditions.plan import Plan
-from earbench.conditions.speech import find_speech
 
 ROOT = Path(__file__).parents[1]
 SPEECH = Path(os.environ["EARBENCH_TEST_DATA"]) / "speech"

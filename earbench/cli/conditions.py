@@ -48,7 +48,7 @@ def degrade(
 
 def _files_to_degrade(source: Path, target: Path, seed: int) -> list[tuple[Path, Path, int]]:
     """Each input with its output and its seed. No output is one of the inputs."""
-    from earbench.conditions.speech import find_speech
+    from earbench.asr.sources import find_speech
 
     if not source.is_dir():
         if source.exists() and target.exists() and source.samefile(target):

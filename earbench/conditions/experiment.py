@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from earbench.asr.sources import Source, find_speech
 from earbench.audio.decode import read_recording
 from earbench.conditions.chain import Chain
 from earbench.conditions.files import write_signal
 from earbench.conditions.plan import Condition, Plan
-from earbench.conditions.speech import Source, find_speech
 from earbench.conditions.step import Signal
 from earbench.errors import InputError
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import soundfile
 
+from earbench.asr.sources import find_speech
 from earbench.conditions import degrade
 from earbench.conditions.experiment import Experiment
 from earbench.conditions.extension.model import save_estimators
 from earbench.conditions.extension.training import read_examples, train
-from earbench.conditions.speech import find_speech
 from earbench.errors import InputError, LimitError
 from earbench.tables import read_manifest
 from tests.conditions.helpers import RATE, needs_ffmpeg, white

@@ -10,6 +10,7 @@ import numpy as np
 
 from earbench.asr.librispeech import in_turn
 from earbench.asr.models import load_model
+from earbench.asr.sources import find_speech
 from earbench.audio.arrays import Floats, Mask, Samples
 from earbench.audio.decode import read_recording
 from earbench.audio.resample import resample
@@ -20,7 +21,6 @@ from earbench.conditions.extension.bands import HOP, Narrowband, true_envelopes
 from earbench.conditions.extension.codebook import CodebookHmm
 from earbench.conditions.extension.model import DESIGNS, Estimator
 from earbench.conditions.extension.regression import Regression
-from earbench.conditions.speech import find_speech
 from earbench.conditions.step import WIDEBAND, Signal
 from earbench.errors import InputError
 
