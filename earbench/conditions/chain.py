@@ -27,6 +27,8 @@ _OPTION = re.compile(r"(?:(?P<name>[a-z_]+)\s*=\s*)?(?P<value>.*)", re.DOTALL)
 @dataclass(frozen=True)
 class Chain:
     text: str
+    """With every path in full, so that it means the same in any folder."""
+
     steps: tuple[Step, ...]
 
     @classmethod
@@ -34,10 +36,10 @@ class Chain:
         """Read and check a chain, whose paths start from `folder`. An empty one changes nothing."""
         if re.search("['\"]", re.sub(_QUOTED, "", text)):
             raise InputError(f"A quote is never closed in the chain {text}")
-        steps = tuple(_parse_step(part, folder) for part in _split(text, ","))
-        for step in steps:
+        parsed = [_parse_step(part, folder) for part in _split(text, ",")]
+        for _, step in parsed:
             step.check()
-        return cls(text, steps)
+        return cls(",".join(part for part, _ in parsed), tuple(step for _, step in parsed))
 
     def apply(self, signal: Signal, seed: int = 0) -> Signal:
         return self.apply_all([signal], [seed])[0]
@@ -79,7 +81,8 @@ def _split(text: str, separator: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def _parse_step(text: str, folder: Path | None) -> Step:
+def _parse_step(text: str, folder: Path | None) -> tuple[str, Step]:
+    """The step's text with its paths in full, even those left at their default, and the step."""
     name, _, options = text.partition(":")
     kind = find_step(name.strip())
     positions = iter(kind.model_fields)
@@ -91,8 +94,17 @@ def _parse_step(text: str, folder: Path | None) -> Step:
             raise InputError(f"{text} has too many options. The form is {usage(kind)}")
         values[key] = value[1:-1] if re.fullmatch(_QUOTED, value) else value
     try:
-        return kind.model_validate(values, context=folder)
+        step = kind.model_validate(values, context=folder)
     except ValidationError as error:
         raise InputError(
             f"{text}: {explain_faults(error.errors())}. The form is {usage(kind)}"
         ) from error
+    if paths := {key: str(value.resolve()) for key, value in step if isinstance(value, Path)}:
+        text = ":".join([kind.name, *(f"{k}={_quoted(v)}" for k, v in (values | paths).items())])
+    return text, step
+
+
+def _quoted(value: str) -> str:
+    if re.fullmatch(r"[\w./-]+", value):
+        return value
+    return f'"{value}"' if "'" in value else f"'{value}'"

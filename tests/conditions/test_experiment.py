@@ -1,4 +1,6 @@
+import json
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +70,22 @@ def test_an_items_tags_remake_its_file(load, tmp_path):
     source, _ = soundfile.read(tmp_path / "speech" / "ann-1.flac")
     remade = degrade(source, RATE, row.tags["chain"], seed=int(row.tags["seed"]))
     assert np.allclose(soundfile.read(row.degraded)[0], remade, atol=2**-16)
+
+
+def test_a_file_is_remade_outside_the_plans_folder(load, tmp_path, monkeypatch):
+    load()
+    soundfile.write(tmp_path / "Ann's hum, 2.wav", white(1, seed=5), RATE)
+    (tmp_path / "codec.py").write_text("import os, sys; os.link(*sys.argv[1:])")
+    command = f"{Path(sys.executable).as_posix()} codec.py {{input}} {{output}}"
+    chain = f"""noise:5:file="Ann's hum, 2.wav",command:'{command}'"""
+    (tmp_path / "plan.toml").write_text(f"[[condition]]\nchain = {json.dumps(chain)}")
+    monkeypatch.chdir(tmp_path)
+    row = read_manifest(Experiment.load(Path("plan.toml"), Path("speech")).write(tmp_path / "o"))[0]
+
+    monkeypatch.chdir(tmp_path / "speech")
+    source, _ = soundfile.read("ann-1.flac")
+    remade = degrade(source, RATE, row.tags["chain"], seed=int(row.tags["seed"]))
+    assert np.array_equal(soundfile.read(row.degraded)[0], remade)
 
 
 def test_only_an_experiments_own_folder_is_written_over(load, tmp_path):
