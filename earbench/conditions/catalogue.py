@@ -6,6 +6,7 @@ from earbench.conditions import channels, codecs, command, enhancers, masks, noi
 from earbench.conditions.extension.extend import Extend
 from earbench.conditions.room import Room
 from earbench.conditions.step import Step
+from earbench.conditions.subspace import Pklt, Subspace
 from earbench.errors import InputError
 
 FAMILIES: dict[str, tuple[type[Step], ...]] = {
@@ -33,7 +34,7 @@ FAMILIES: dict[str, tuple[type[Step], ...]] = {
         command.Command,
     ),
     "Channels": (channels.Loss, channels.Clip, channels.Echo, Room, channels.Delay, channels.Jump),
-    "Enhancers": (enhancers.Subtraction, enhancers.Mmse, enhancers.Subspace, masks.IdealMask),
+    "Enhancers": (enhancers.Subtraction, enhancers.Mmse, Subspace, Pklt, masks.IdealMask),
     "Bandwidth extension": (Extend,),
 }
 

@@ -1,24 +1,23 @@
-"""The classical single-channel enhancers. They see only the noisy signal.
+"""The classical enhancers that weight a spectrum. They see only the noisy signal.
 
 Equation numbers are those of Shinde, Sapkal and Phatak, "Quality evaluation of speech enhancement
-algorithms for normal and hearing loss listeners" (2019). One departure for all three: the noise is
-tracked throughout, since a recording need not begin with a pause.
+algorithms for normal and hearing loss listeners" (2019). One departure: the noise is tracked
+throughout, since a recording need not begin with a pause.
 """
 
+from typing import Literal
+
 import numpy as np
-import scipy.fft
 import scipy.special
 from numpy.random import Generator
 from pydantic import Field
 
 from earbench.audio.arrays import Floats
-from earbench.audio.framing import blocks, hann
 from earbench.audio.spectra import decibels
 from earbench.conditions import stft
-from earbench.conditions.step import WIDEBAND, Signal, Step
+from earbench.conditions.step import Signal, Step
 
 _HOP_MS = 10
-_VECTORS_A_HOP = 8
 _TINY = 1e-20
 
 _SNR_IF_SPEECH = 10 ** (15 / 10)
@@ -51,29 +50,39 @@ class SpectralGain(Step):
     def gain(self, power: Floats, noise: Floats) -> Floats:
         raise NotImplementedError
 
-    def apply(self, signal: Signal, rng: Generator) -> Signal:
-        spectra = stft.analyse(signal.samples, signal.count(_HOP_MS))
+    def enhanced(self, signal: Signal, window: stft.Window) -> Signal:
+        spectra = stft.analyse(signal.samples, signal.count(_HOP_MS), window)
         power = stft.power(spectra) + _TINY
         spectra *= self.gain(power, track_noise(power))
-        return signal.replaced(stft.synthesise(spectra, len(signal.samples)))
+        return signal.replaced(stft.synthesise(spectra, len(signal.samples), window))
 
 
 class Subtraction(SpectralGain):
     """Spectral subtraction with Berouti's over-subtraction and floor.
 
-    Equations 2 and 3, on powers as Berouti had them.
+    Equations 2 and 3. Berouti subtracted powers, and the paper magnitudes. `factor` is the
+    over-subtraction at 0 dB SNR, and falls by `slope` for each dB; 1 and 0 give none.
     """
 
     name = "subtraction"
-    factor: float = Field(default=4, ge=3, le=20)
+    factor: float = Field(default=4, ge=1, le=20)
     floor: float = Field(default=0.01, ge=0, le=1)
+    slope: float = Field(default=3 / 20, ge=0, le=1)
+    of: Literal["power", "magnitude"] = "power"
+    window: stft.Window = "root-hann"
+
+    def apply(self, signal: Signal, rng: Generator) -> Signal:
+        return self.enhanced(signal, self.window)
 
     def gain(self, power: Floats, noise: Floats) -> Floats:
         snr = decibels(power.sum(axis=1, keepdims=True) / noise.sum(axis=1, keepdims=True))
-        factor = self.factor - 3 / 20 * np.clip(snr, -5, 20)
-        remaining = np.maximum(power - factor * noise, self.floor * noise)
-        gain: Floats = np.sqrt(remaining / power)
-        return gain
+        factor = np.maximum(self.factor - self.slope * np.clip(snr, -5, 20), 0)
+        share = noise / power
+        if self.of == "magnitude":
+            # The mean magnitude of Gaussian noise is below its root mean square.
+            share = np.sqrt(np.pi / 4 * share)
+        remaining: Floats = np.maximum(1 - factor * share, self.floor * share)
+        return remaining if self.of == "magnitude" else np.sqrt(remaining)
 
 
 class Mmse(SpectralGain):
@@ -85,6 +94,10 @@ class Mmse(SpectralGain):
     name = "mmse"
     smoothing: float = Field(default=0.98, ge=0, lt=1)
     floor_db: float = Field(default=-25, ge=-100, le=0)
+    window: stft.Window = "root-hann"
+
+    def apply(self, signal: Signal, rng: Generator) -> Signal:
+        return self.enhanced(signal, self.window)
 
     def gain(self, power: Floats, noise: Floats) -> Floats:
         posteriors = np.clip(power / noise, 1e-6, 1e6)
@@ -99,42 +112,3 @@ class Mmse(SpectralGain):
             gains[frame] = np.sqrt(np.pi / 4 * v) / posterior * bessel
             previous = gains[frame] ** 2 * posterior
         return gains
-
-
-class Subspace(Step):
-    """The signal-subspace (KLT) method, at 16 kHz or below.
-
-    Each 32 ms gives a Toeplitz covariance of 4 ms vectors. Along each of its eigenvectors the gain
-    is exp(-suppression * noise / speech), after Ephraim and Van Trees, and nothing is kept where
-    there is no speech. No masking threshold is applied.
-    """
-
-    name = "subspace"
-    suppression: float = Field(default=1, ge=0, le=100)
-
-    def apply(self, signal: Signal, rng: Generator) -> Signal:
-        rate = min(signal.rate, WIDEBAND)
-        samples = signal.at(rate)
-        size = 2 * round(rate * 0.002)
-        hop = _VECTORS_A_HOP * size // 2
-        power = stft.power(stft.analyse(samples, hop))
-        noise = track_noise(power)
-
-        # Each frame's filter serves the vectors that lie within half a hop of its centre.
-        lead = hop // 2
-        vectors = stft.centred_frames(np.pad(samples, (lead, 2 * hop)), size // 2)
-        groups = vectors[: _VECTORS_A_HOP * len(power)].reshape(len(power), _VECTORS_A_HOP, size)
-        cleaned = np.empty(groups.shape, np.float32)
-        for block in blocks(len(power), size * size):
-            cleaned[block] = groups[block] @ self._filters(power[block], noise[block], size)
-        windowed = cleaned.reshape(-1, size) * hann(size, periodic=True)
-        return signal.replaced(stft.overlap_add(windowed, lead + len(samples))[lead:], rate)
-
-    def _filters(self, power: Floats, noise: Floats, size: int) -> Floats:
-        lag = np.abs(np.arange(size) - np.arange(size)[:, None])
-        noise_covariance = scipy.fft.irfft(noise)[:, lag]
-        speech, axes = np.linalg.eigh(scipy.fft.irfft(power)[:, lag] - noise_covariance)
-        noise_along = np.abs(np.sum(axes * (noise_covariance @ axes), axis=1))
-        gain = np.exp(-self.suppression * noise_along / np.maximum(speech, _TINY)) * (speech > 0)
-        result: Floats = (axes * gain[:, None, :]) @ axes.mT
-        return result

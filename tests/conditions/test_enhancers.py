@@ -2,19 +2,45 @@ import numpy as np
 import pytest
 
 from earbench.conditions import degrade, stft
-from earbench.conditions.enhancers import Mmse, track_noise
+from earbench.conditions.enhancers import Mmse, Subtraction, track_noise
 from earbench.conditions.masks import auditory_channels
+from earbench.conditions.subspace import masking_threshold
 from earbench.errors import InputError
 from tests.conditions.helpers import RATE, power_db, snr_db, white
 
-ENHANCERS = ["subtraction", "mmse", "subspace"]
+ENHANCERS = [
+    *("subtraction", "mmse", "subspace", "pklt"),
+    *("subtraction:1:slope=0:of=magnitude:window=hamming", "mmse:window=hamming"),
+]
 MASKS = ["ibm:stft", "ibm:gammatone", "ibm:gammachirp"]
 
 
 @pytest.mark.parametrize("length", [1600, 1601, 1759])
-def test_frames_add_back_to_the_signal(length):
+@pytest.mark.parametrize("window", ["root-hann", "hamming"])
+def test_frames_add_back_to_the_signal(length, window):
     samples = white()[:length]
-    assert np.allclose(stft.synthesise(stft.analyse(samples, 160), length), samples, atol=1e-6)
+    spectra = stft.analyse(samples, 160, window)
+    assert np.allclose(stft.synthesise(spectra, length, window), samples, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("options", "left"),
+    [({"factor": 1, "slope": 0, "floor": 0}, [19, 0]), ({"floor": 0.1}, [19, 0.1])],
+)
+def test_magnitudes_are_subtracted_as_in_equations_1_and_2(options, left):
+    # The noise's mean magnitude is 1, and the frame's SNR of over 20 dB makes the factor 1.
+    noisy, noise = np.array([[20, 0.5]]), np.full((1, 2), 4 / np.pi)
+    gain = Subtraction(of="magnitude", **options).gain(noisy**2, noise)
+    assert (gain * noisy)[0] == pytest.approx(left)
+
+
+def test_a_tone_masks_less_than_noise_does_and_mostly_upwards():
+    tone = np.where(np.arange(129) == 32, 1.0, 1e-12)  # 1 kHz, in the ninth critical band
+    below_tone, below_noise = 10 * np.log10(masking_threshold(np.stack([tone, tone**0]), 8000))
+    # Spreading leaves a band about 60% of its own power.
+    assert below_tone[32] == pytest.approx(-(14.5 + 9) - 2.2, abs=0.3)
+    assert below_tone[44] > below_tone[22] + 5
+    assert below_noise[32] == pytest.approx(10 * np.log10(5) - 5.5, abs=1)
 
 
 def test_the_tracker_follows_noise_that_rises():
@@ -33,7 +59,8 @@ def test_mmse_tends_to_wieners_gain_at_high_snr():
 def test_noise_falls_with_no_pause_at_the_start_to_learn_from(speech, step):
     clean = speech[RATE // 2 : 3 * RATE]
     noisy, enhanced = (degrade(clean, RATE, chain) for chain in ("noise:5", f"noise:5,{step}"))
-    assert snr_db(clean, enhanced) > snr_db(clean, noisy) + 3
+    # pklt leaves in the noise that speech masks.
+    assert snr_db(clean, enhanced) > snr_db(clean, noisy) + (2 if step == "pklt" else 3)
 
 
 @pytest.mark.parametrize("step", ENHANCERS)
