@@ -7,7 +7,16 @@ from types import SimpleNamespace
 import pytest
 
 from earbench.client import Client
-from tests.dashboard.helpers import CHROMIUM_FLAGS, FIREFOX_PREFERENCES, Tab, environment_for
+from tests.dashboard.helpers import (
+    CHROMIUM_FLAGS,
+    FIREFOX_PREFERENCES,
+    GO_TO,
+    PATIENCE_S,
+    Tab,
+    environment_for,
+)
+from tests.dashboard.network import Network
+from tests.dashboard.users import InChromium, InFirefox
 from tests.servers import eventually
 
 
@@ -37,19 +46,19 @@ def demo(tmp_path_factory):
             process.terminate()
 
 
-# Not for the session: Playwright keeps an event loop running, which other tests would meet.
-@pytest.fixture(scope="module")
+# Playwright leaves an event loop running in this thread, so no later test can call asyncio.run.
+@pytest.fixture(scope="session")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("needs chromium on the PATH")
-    playwright.expect.set_options(timeout=30_000)
+    playwright.expect.set_options(timeout=1000 * PATIENCE_S)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def sound_device(tmp_path_factory):
     """The variables that lead to a private, silent device. Firefox plays nothing without one."""
     if not shutil.which("pulseaudio"):
@@ -68,7 +77,7 @@ def sound_device(tmp_path_factory):
             process.terminate()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def firefox(sound_device):
     """A Selenium WebDriver, since Playwright drives only its own build of Firefox."""
     webdriver = pytest.importorskip("selenium.webdriver")
@@ -83,6 +92,8 @@ def firefox(sound_device):
         options.set_preference(name, value)
     service = webdriver.FirefoxService(geckodriver, env=os.environ | sound_device)
     with webdriver.Firefox(options, service) as driver:
+        driver.set_script_timeout(2 * PATIENCE_S)
+        driver.set_window_size(1280, 1000)
         yield driver
 
 
@@ -104,6 +115,40 @@ def open_tab(browser, start_server):
     assert [fault for opened in tabs for fault in opened.faults] == []
 
 
+@pytest.fixture(scope="session")
+def kept_tab(browser, demo):
+    return Tab(browser, demo.url)
+
+
 @pytest.fixture
-def tab(open_tab, demo):
-    return open_tab(demo.url)
+def tab(kept_tab):
+    """The demo in Chromium. Tests take turns in one tab, since a page load costs most of a second.
+
+    A test that leaves a listener or an init script behind needs a tab of its own: see `open_tab`.
+    """
+    yield kept_tab
+    assert kept_tab.start_afresh() == []
+
+
+@pytest.fixture(scope="session")
+def demo_network(demo):
+    with Network(demo.url) as network:
+        yield network
+
+
+@pytest.fixture(scope="session")
+def chromium_user(browser, demo_network):
+    return InChromium(demo_network, Tab(browser, demo_network.url))
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def user(request, demo_network):
+    """The demo in each browser. The test fails if a page throws an error."""
+    if request.param == "firefox":
+        user = InFirefox(demo_network, request.getfixturevalue("firefox"))
+    else:
+        user = request.getfixturevalue("chromium_user")
+    demo_network.requests.clear()
+    yield user
+    user.value_of(f"({GO_TO})('#/nowhere')")
+    assert user.value_of("faults.splice(0)") == []

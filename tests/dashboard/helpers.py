@@ -28,6 +28,23 @@ SPEECH = "demo/synthetic-speech"
 SERIES = "demo/log-pcm"
 REGRESSED = "demo/log-pcm/v4-wrong-filter"
 LOSSY_ITEM = "john-1, 8% frame loss"
+PATIENCE_S = 30
+IS_SETTLED = '!!document.querySelector("main:has(h1):not([aria-busy], :has([aria-busy]))")'
+# By way of an empty page, so that the same address is drawn anew, but no script is loaded again.
+GO_TO = """async (fragment) => {
+    for (const hash of ["#/nowhere", fragment]) {
+        if (location.hash === hash) continue;
+        const changed = new Promise((resolve) => addEventListener("hashchange", resolve));
+        location.hash = hash;
+        await changed;
+    }
+}"""
+SERIOUS_VIOLATIONS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .map(({ id, nodes: [first] }) => [id, first.html, first.any]);
+}"""
 
 
 def environment_for(home):
@@ -69,26 +86,44 @@ def write_stereo_pair(folder, speech, rate=16000):
 
 
 class Tab:
-    def __init__(self, browser, origin, *, width=1440, scheme="light"):
+    """A page in Chromium, which notes every error that it logs and every request to elsewhere."""
+
+    def __init__(self, browser, origin, *, width=1280, scheme="light"):
         self.origin = origin
         self.faults = []
         self.requests = []
         self.expects_refusals = False
         self.page = browser.new_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(1000 * PATIENCE_S)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note_message)
         self.page.on("request", self._note_request)
 
+    def look(self, width=1280, scheme="light"):
+        self.page.set_viewport_size({"width": width, "height": 900})
+        self.page.emulate_media(color_scheme=scheme)
+
     def visit(self, fragment=""):
-        self.page.goto("about:blank")
-        self.page.goto(f"{self.origin}{fragment}")
+        """Shows a page anew. The scripts are loaded once: `page.reload` loads them again."""
+        if self.page.url.partition("#")[0].rstrip("/") == self.origin:
+            self.page.evaluate(GO_TO, fragment or "#/")
+        else:
+            self.page.goto(f"{self.origin}{fragment}")
         self.settle()
 
     def settle(self):
         """Waits until a page is shown and nothing on it is loading."""
         self.page.evaluate("() => new Promise((done) => setTimeout(done))")
-        self.page.locator("main:has(h1):not([aria-busy], :has([aria-busy]))").wait_for()
+        self.page.wait_for_function(f"() => {IS_SETTLED}", polling=20)
+
+    def start_afresh(self):
+        """For the next test. Gives the faults so far."""
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.page.context.set_offline(False)
+        self.page.evaluate(GO_TO, "#/nowhere")
+        self.look()
+        faults, self.faults, self.requests, self.expects_refusals = self.faults, [], [], False
+        return faults
 
     def panel(self, title):
         heading = self.page.get_by_role("heading", name=title, level=2)
@@ -103,12 +138,9 @@ class Tab:
 
     def serious_violations(self):
         axe = pytest.importorskip("axe_playwright_python.sync_playwright")
-        violations = axe.Axe().run(self.page).response["violations"]
-        return [
-            (violation["id"], violation["nodes"][0]["html"], violation["nodes"][0]["any"])
-            for violation in violations
-            if violation["impact"] in ("serious", "critical")
-        ]
+        if not self.page.evaluate("() => 'axe' in window"):
+            self.page.evaluate(axe.Axe().axe_script)
+        return self.page.evaluate(SERIOUS_VIOLATIONS)
 
     def _note_message(self, message):
         # Chromium itself logs every answer that is not a success.

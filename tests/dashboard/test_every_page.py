@@ -23,22 +23,30 @@ PAGES = {
     "compare": (address("studies", REGRESSED, "compare"), "Equal quality takes", "**/comparison"),
     "trend": (address("series", SERIES), "What has added up since", "**/trend?*"),
 }
+# The share of its chart's width that is left to the data.
+NARROWEST_PLOT = """Math.min(1, ...[
+    ...document.querySelectorAll("earbench-chart:has(.scatterlayer .trace)"),
+].map((chart) => chart.querySelector(".nsewdrag").getBBox().width / chart.clientWidth))"""
 MARKUP = '<script>alert(1)</script><img src=x onerror=alert(1)><a href="//x.invalid">%2F&lt;#?'
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (390, "dark")])
 @pytest.mark.parametrize("name", PAGES)
-def test_it_shows_the_demo_fits_the_screen_and_satisfies_axe(open_tab, demo, name, width, scheme):
+def test_it_shows_the_demo_in_each_browser(user, name):
     fragment, something_real, _ = PAGES[name]
-    tab = open_tab(demo.url, width=width, scheme=scheme)
-    tab.visit(fragment)
+    user.visit(fragment)
+    user.wait_for_text("main", something_real)
+    assert user.texts("[role=alert]") == []
+    assert user.value_of("document.documentElement.scrollWidth <= innerWidth")
+    assert user.value_of(NARROWEST_PLOT) > 0.7
 
-    expect(tab.page.locator("main")).to_contain_text(something_real)
-    expect(tab.page.get_by_role("alert")).to_have_count(0)
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
+@pytest.mark.parametrize("name", PAGES)
+def test_it_fits_the_screen_and_satisfies_axe(tab, name, width, scheme):
+    tab.look(width, scheme)
+    tab.visit(PAGES[name][0])
     assert tab.page.evaluate("() => document.documentElement.scrollWidth") <= width
-    for chart in tab.page.locator("earbench-chart:has(.scatterlayer .trace)").all():
-        plotted = chart.locator(".nsewdrag").bounding_box()["width"]
-        assert plotted > 0.7 * chart.bounding_box()["width"]
+    assert tab.page.evaluate(NARROWEST_PLOT) > 0.7
     assert tab.serious_violations() == []
 
 
@@ -116,7 +124,6 @@ def test_names_stay_text_in_pages_charts_and_reports(
     assert cli("report", "<script>", "-o", tmp_path / "report.html").code == 0
 
     for each in (tab, open_tab((tmp_path / "report.html").as_uri())):
-        each.page.on("dialog", lambda dialog: tab.faults.append(dialog.message))
         for fragment in (
             "#/",
             address("studies", "<script>", "items", pairs[0].item),

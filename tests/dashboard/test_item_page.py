@@ -21,6 +21,11 @@ WATCH_AUDIO = """
 """
 
 
+@pytest.fixture
+def tab(open_tab, demo):
+    return open_tab(demo.url)
+
+
 def gains(tab):
     return tab.page.evaluate("() => [...gains.values()]")
 

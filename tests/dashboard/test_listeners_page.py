@@ -5,8 +5,9 @@ import pytest
 import scipy.signal
 
 from earbench.client import Client
-from tests.dashboard.helpers import address
-from tests.dashboard.listening import InChromium, InFirefox, Network
+from tests.dashboard.helpers import Tab, address
+from tests.dashboard.listening import ListeningNetwork, ListeningUser
+from tests.dashboard.users import InChromium, InFirefox
 from tests.listening.helpers import (
     RATE,
     STEPS,
@@ -50,22 +51,28 @@ def corpus(service, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def network(server):
-    with Network(server.url) as between:
+    with ListeningNetwork(server.url) as between:
         yield between
-        between.shutdown()
+
+
+@pytest.fixture(scope="module")
+def phone(browser, network):
+    tab = Tab(browser, network.url, width=390)
+    tab.expects_refusals = True
+    yield tab
+    tab.page.close()
 
 
 @pytest.fixture(params=["chromium", "firefox"])
 def listener(request, network):
     if request.param == "firefox":
-        keyboard = InFirefox(request.getfixturevalue("firefox"))
+        user = InFirefox(network, request.getfixturevalue("firefox"))
     else:
-        tab = request.getfixturevalue("open_tab")(network.url, width=390)
-        tab.expects_refusals = True
-        keyboard = InChromium(tab.page)
-        keyboard.tab = tab
-    yield keyboard
-    assert keyboard.value_of("window.faults ?? []") == []
+        user = InChromium(network, request.getfixturevalue("phone"))
+    yield ListeningUser(user)
+    assert user.value_of("window.faults ?? []") == []
+    assert request.param == "firefox" or user.tab.faults == []
+    user.goto("about:blank")
 
 
 @pytest.fixture
@@ -205,11 +212,11 @@ def test_a_cut_network_or_a_reload_loses_nothing_and_doubles_nothing(
 
     listener.wait_for_text(".code", "C0DE")
     assert sorted(vote["vote"] for vote in votes()) == [2, 4]
-    listener.page.on("dialog", lambda dialog: dialog.accept())
-    listener.page.get_by_role("button", name="Withdraw").click()
+    listener.tab.page.once("dialog", lambda dialog: dialog.accept())
+    listener.tab.page.get_by_role("button", name="Withdraw").click()
     listener.wait_for_text("main", "You have withdrawn")
     assert votes() == []
-    listener.page.reload()
+    listener.tab.page.reload()
     listener.wait_for_text("main", "Agree and start")
 
 
