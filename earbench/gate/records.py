@@ -176,6 +176,9 @@ class Comparison(Document):
     findings: list[Finding]
     worst: list[WorseItem] = Field(description="The broken items, then those that lost most.")
     more_worst: int = Field(description="How many more got worse.")
+    more_worst_items: list[str] = Field(
+        default=[], description=f"The first {MOST_NAMED:,} of them."
+    )
     notes: list[str]
     measures: dict[str, Criterion]
     changes: list[Change]
@@ -244,6 +247,7 @@ class Trend(Page[TrendPoint]):
 
     series: Series
     conditions: list[str] = Field(description="Those of the studies on this page.")
+    branches: list[str] = Field(default=[], description="Those of the whole series, newest first.")
     measures: dict[str, Criterion]
     shown: list[str] = Field(description="The measures, and the facts that moved on this page.")
     drift: Comparison | None = Field(

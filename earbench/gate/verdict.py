@@ -70,6 +70,7 @@ def judge(
         findings=findings,
         worst=worst.listed(),
         more_worst=worst.unlisted,
+        more_worst_items=worst.unlisted_names(),
         notes=[*_put_down_to_chance(tables, changes, events), *pairing.notes],
         measures=criteria,
         changes=changes,

@@ -46,6 +46,10 @@ class WorstItems:
     def unlisted(self) -> int:
         return max(len(self._rows) - _MOST_LISTED, 0)
 
+    def unlisted_names(self) -> list[str]:
+        rows = self._rows[_MOST_LISTED:][:MOST_NAMED].tolist()
+        return [self._pairing.candidate.items[row] for row in rows]
+
     def listed(self) -> list[WorseItem]:
         return list(map(self._item, self._rows[:_MOST_LISTED].tolist()))
 

@@ -90,6 +90,10 @@ class MeasureDescription(Record):
     """If not, it also scores a recording that has none."""
 
     needs_transcript: bool
+
+    sub_scores: tuple[str, ...] = ()
+    """The keys of its details that each score one kind of damage."""
+
     source: str
     weakness: str
     available: bool

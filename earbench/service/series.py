@@ -73,6 +73,7 @@ def trend_stored(studies: GateStudies, name: str, query: TrendQuery) -> Trend:
         next_offset=end if end < len(matching) else None,
         series=series,
         conditions=sorted({each for run in runs for each in run.outline.by_condition if each}),
+        branches=list(dict.fromkeys(study.branch for study in newest_first if study.branch)),
         measures=measures,
         shown=list(worth_showing(measures, [point.means for point in points])),
         drift=_drift(studies, runs) if query.offset == 0 else None,

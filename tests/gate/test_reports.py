@@ -68,6 +68,8 @@ def test_the_worst_items_of_all_conditions_are_named_and_the_rest_counted():
     found = judge(conditions(a=[0] * 30, b=0), new)
     assert [each.item for each in found.worst] == ["b/9", *(f"a/{n}" for n in range(29, 10, -1))]
     assert (found.worst[0].reason, found.worst[0].broken, found.more_worst) == ("silent.", True, 20)
+    assert found.more_worst_items[:11] == [f"a/{n}" for n in range(10, -1, -1)]
+    assert len(found.more_worst_items) == 20
     for report in (as_text, as_markdown, as_junit):
         assert "and 30 more" in report(found)
 
