@@ -6,6 +6,7 @@ import sys
 import time
 from uuid import uuid4
 
+import psutil
 import pytest
 from sqlalchemy import create_engine, make_url, text
 
@@ -72,6 +73,25 @@ class Server:
         finally:
             self.kill()
             self.process.stdout.close()
+
+
+def write_program(path, source):
+    """A Python script that this system runs by its path. Returns that path."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!{sys.executable}\n{source}", encoding="utf-8")
+    path.chmod(0o755)
+    if sys.platform != "win32":
+        return path
+    launcher = path.with_suffix(".bat")
+    launcher.write_text(f'@"{sys.executable}" "{path}" %*\n')
+    return launcher
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def eventually(condition, timeout_s=60):

@@ -21,6 +21,8 @@ from earbench.conditions.step import Signal, Step
 from earbench.errors import InputError, explain_faults
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
+# As in noise:5:file=C:\noise\cafe.wav, where the second colon belongs to the path.
+_DRIVE = r"(?<![^:=\s])[A-Za-z]:[\\/]"
 _OPTION = re.compile(r"(?:(?P<name>[a-z_]+)\s*=\s*)?(?P<value>.*)", re.DOTALL)
 
 
@@ -77,7 +79,7 @@ def degrade(samples: ArrayLike, rate: int, chain: str, *, seed: int = 0) -> Samp
 
 
 def _split(text: str, separator: str) -> list[str]:
-    parts = re.findall(f"(?:{_QUOTED}|[^{separator}])+", text)
+    parts = re.findall(f"(?:{_QUOTED}|{_DRIVE}|[^{separator}])+", text)
     return [part.strip() for part in parts if part.strip()]
 
 

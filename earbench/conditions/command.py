@@ -5,7 +5,6 @@ put into those words afterwards.
 """
 
 import re
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -23,6 +22,7 @@ from earbench.audio.resample import resample
 from earbench.conditions.files import write_signal
 from earbench.conditions.step import ExistingPath, Signal, Step
 from earbench.errors import InputError
+from earbench.programs import run_program, split_words
 
 _SHOWN_CHARACTERS = 500
 _SHELL_OPERATORS = {"|", "||", ";", "<", ">", ">>", "2>", "2>&1", "&"}
@@ -56,7 +56,8 @@ class Command(Step):
 
     def apply(self, signal: Signal, rng: Generator) -> Signal:
         rate = self.rate or signal.rate
-        with tempfile.TemporaryDirectory(prefix="earbench-") as work:
+        # Windows cannot delete the files of a program that is still being killed.
+        with tempfile.TemporaryDirectory(prefix="earbench-", ignore_cleanup_errors=True) as work:
             source, result = (Path(work, f"{end}.{self.format}") for end in ("input", "output"))
             write_signal(source, Signal(np.clip(signal.at(rate), -1, 1), rate))
             values = {"input": source, "output": result, "work": work, "seed": rng.integers(2**31)}
@@ -72,27 +73,19 @@ class Command(Step):
 
     def _run(self, words: list[str]) -> None:
         try:
-            done = subprocess.run(
-                words,
-                cwd=self.folder,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=self.timeout_s,
-                check=False,
-            )
+            status, printed = run_program(words, self.folder, self.timeout_s)
         except OSError as error:
             raise InputError(f"{words[0]} cannot be run: {error.strerror}.") from error
         except subprocess.TimeoutExpired as error:
             raise InputError(f"{words[0]} took over timeout_s={self.timeout_s:g}.") from error
-        if done.returncode != 0:
-            said = done.stdout.decode(errors="replace").strip()[-_SHOWN_CHARACTERS:]
-            raise InputError(f"{words[0]} failed with status {done.returncode}: {said}")
+        if status != 0:
+            said = printed.strip()[-_SHOWN_CHARACTERS:]
+            raise InputError(f"{words[0]} failed with status {status}: {said}")
 
 
 def _commands(template: str) -> list[list[str]]:
     commands: list[list[str]] = [[]]
-    for word in shlex.split(template):
+    for word in split_words(template):
         if word == "&&":
             commands.append([])
         else:

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import signal
 import sys
 import threading
 import traceback
@@ -10,19 +9,17 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
+from earbench.execution.groups import end_group, lead_group
 from earbench.execution.memory import allowed_bytes
 
 Reply = tuple[Literal["progress", "result", "error"], Any]
 
 
 def serve() -> None:
-    # C libraries print, so replies get a descriptor of their own.
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    if hasattr(os, "nice"):
-        os.nice(int(sys.argv[1]))
+    lead_group(int(sys.argv[1]))
+    requests, replies = _take_pipes()
     # If memory runs out all the same, Linux kills a child and not the server.
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
@@ -32,7 +29,7 @@ def serve() -> None:
         replies.flush()
 
     calls: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
     while True:
         function, arguments, emits, allowed = pickle.loads(calls.get())
         allowed_bytes.set(allowed)
@@ -46,20 +43,24 @@ def serve() -> None:
             reply("error", error)
 
 
-def _listen(calls: SimpleQueue[bytes]) -> None:
-    # Not sys.stdin itself, whose lock a daemon thread must not hold at exit.
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move both pipes off the standard streams, which C libraries use.
+
+    They print to the output. On Windows some also look at the input as they load, NumPy's among
+    them, and hang while another thread is reading it.
+    """
     requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return requests, replies
+
+
+def _listen(requests: IO[bytes], calls: SimpleQueue[bytes]) -> None:
     try:
         while True:
             calls.put(pickle.load(requests))
     finally:
         # The pipe closes when the parent dies, however it dies.
-        end_with_descendants(os.getpid())
-
-
-def end_with_descendants(pid: int) -> None:
-    """Kill a child, and any outside program that it is running."""
-    if hasattr(os, "killpg"):
-        os.killpg(pid, signal.SIGKILL)
-    else:
-        os.kill(pid, signal.SIGTERM)
+        end_group(os.getpid())

@@ -4,7 +4,6 @@ A short file can hold an hour of audio, so a child reads the headers before it d
 needs more than the child has been allowed, the pool runs the call again once that much is free.
 """
 
-import os
 from collections.abc import Collection
 from contextlib import suppress
 from contextvars import ContextVar
@@ -24,7 +23,6 @@ _BYTES_A_FRAME = 3
 _BYTES_A_SECOND = 450_000
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_ASSUMED_BYTES = 16_000_000_000
 
 
 class MemoryNeededError(Exception):
@@ -44,9 +42,9 @@ def memory_for(recordings: Collection["AudioInfo"]) -> int:
 
 def machine_memory() -> int:
     """The machine's memory, or its container's limit if that is less."""
-    if not hasattr(os, "sysconf"):
-        return _ASSUMED_BYTES
-    sizes = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    import psutil
+
+    sizes: list[int] = [psutil.virtual_memory().total]
     for limit in _CONTAINER_LIMITS:
         # With no limit, the file is absent or says "max".
         with suppress(OSError, ValueError):

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 from earbench.errors import BusyError, LimitError, UnavailableError
@@ -44,7 +45,7 @@ class Pool:
         self._slots = [_Slot() for _ in range(size)]
         self._idle = list(self._slots)
         self._waiting: list[tuple[int, int]] = []
-        self._memory_bytes = memory_bytes or machine_memory()
+        self._given_bytes = memory_bytes
         self._lent_bytes = 0
         self._waiting_for_memory: list[tuple[int, int]] = []
         self._tickets = itertools.count()
@@ -67,6 +68,10 @@ class Pool:
                     return lease.child().call(function, *arguments)
                 except MemoryNeededError as need:
                     lease.wait_for_memory(need)
+
+    @cached_property
+    def _memory_bytes(self) -> int:
+        return self._given_bytes or machine_memory()
 
     @property
     def urgent_waiting(self) -> int:

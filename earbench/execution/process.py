@@ -12,16 +12,18 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar, cast
 
 from earbench.errors import UnavailableError
-from earbench.execution.child import Reply, end_with_descendants
+from earbench.execution.child import Reply
+from earbench.execution.groups import end_group, options_for_leader
 
 T = TypeVar("T")
 
 # Not multiprocessing, whose children would import and run the caller's own script again.
 _COMMAND = [sys.executable, "-P", "-c", "from earbench.execution.child import serve; serve()"]
 # There is a child for each core, so threads inside one would only compete.
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
-)
+_ONE_THREAD = {
+    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")},
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
 # glibc would hand each pair's arrays back to the kernel, and fault them in again for the next.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 
@@ -39,8 +41,7 @@ class ChildProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_KEEP_MEMORY | os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            # A group, to be killed whole. In a session of its own, Linux would ignore its `nice`.
-            process_group=0,
+            **options_for_leader(niceness),
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._on_progress: Callable[[Any], None] | None = None
@@ -63,9 +64,9 @@ class ChildProcess:
         The child is killed if `timeout_s` passes with neither progress nor the result.
         """
         self._on_progress, self._heard_at = on_progress, time.monotonic()
-        # A dead child is noticed below, when its replies end.
-        with suppress(BrokenPipeError):
-            call = pickle.dumps((function, arguments, on_progress is not None, self.allowed_bytes))
+        call = pickle.dumps((function, arguments, on_progress is not None, self.allowed_bytes))
+        # A dead child is noticed below, when its replies end. Windows calls it EINVAL, not EPIPE.
+        with suppress(OSError):
             self._requests.write(pickle.dumps(call))
             self._requests.flush()
         kind, payload = self._answer()
@@ -75,13 +76,12 @@ class ChildProcess:
 
     def kill(self) -> None:
         if self._process.returncode is None:
-            with suppress(ProcessLookupError):
-                end_with_descendants(self._process.pid)
+            end_group(self._process.pid)
         self._process.wait()
 
     def close(self) -> None:
         self.kill()
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             self._requests.close()
 
     def _answer(self) -> Reply:
@@ -90,8 +90,7 @@ class ChildProcess:
                 if answer := self._answers.get(timeout=time_left):
                     return answer
                 self.kill()
-                status = self._process.returncode
-                cause = f"signal {-status}" if status < 0 else f"exit status {status}"
+                cause = _cause_of_death(self._process.returncode)
                 raise ChildLostError(f"The child process died ({cause}).", code="crashed")
         self.kill()
         # Its last reports of progress arrive before its end does.
@@ -116,3 +115,10 @@ class ChildProcess:
                         self._answers.put((kind, payload))
         finally:
             self._answers.put(None)
+
+
+def _cause_of_death(status: int) -> str:
+    if status < 0:
+        return f"signal {-status}"
+    # Windows gives a fault's code, such as 0xc0000005, which is known by its hexadecimal form.
+    return f"exit status {status:#x}" if status > 255 else f"exit status {status}"

@@ -1,7 +1,6 @@
 """Crashes, hangs and kills, of scoring processes and of whole servers."""
 
-import os
-import signal
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -12,20 +11,13 @@ import pytest
 from earbench.client import Client
 from earbench.errors import BusyError
 from earbench.scoring.records import Options
-from tests.servers import eventually, fresh_store
+from tests.servers import eventually, fresh_store, is_gone
 
 
 def waiting_child(folder):
     note = eventually(lambda: next(folder.glob("waiting-*"), None))
     note.unlink()
     return int(note.name.partition("-")[2])
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_lost_child_costs_one_measure(start_server, faulty, noisy_pairs, tmp_path):
@@ -42,7 +34,7 @@ def test_a_lost_child_costs_one_measure(start_server, faulty, noisy_pairs, tmp_p
         eventually(lambda: "waiting_posts 1.0" in httpx2.get(f"{server.url}/metrics").text)
         with pytest.raises(BusyError):
             score("cosh")
-        os.kill(child, signal.SIGKILL)
+        psutil.Process(child).kill()
 
         codes = {name: s.error and s.error.code for name, s in killed.result().items()}
         assert codes == {"snr": None, "waiting": "crashed", "crashing": "crashed", "lsd": None}
@@ -66,7 +58,9 @@ def test_a_measure_that_always_crashes_fails_its_item(start_server, faulty, nois
         batch = client.wait(client.submit("s", noisy_pairs[:1], measures=["crashing", "snr"]))
         [item] = client.results(batch.id, state="failed")
 
-    assert "signal 11" in item.scores["crashing"].error.message
+    assert ("exit status" if sys.platform == "win32" else "signal 11") in item.scores[
+        "crashing"
+    ].error.message
     assert item.scores["snr"].value == pytest.approx(30, abs=0.5)
 
 

@@ -91,3 +91,9 @@ def test_degrade_comes_back_to_the_rate_it_was_given(speech):
     assert abs(len(degrade(speech, RATE, "resample:8000")) - len(speech)) <= 1
     with pytest.raises(InputError, match="ends at 48000 Hz"):
         degrade(speech, RATE, "resample:48000")
+
+
+@pytest.mark.parametrize("path", [r"C:\absent\cafe.wav", "d:/absent/cafe.wav"])
+def test_a_drive_letter_stays_with_its_path(path):
+    with pytest.raises(InputError, match=r"no such file or folder as [Cd]:.absent.cafe\.wav"):
+        Chain.parse(f"noise:file={path}:snr=5")

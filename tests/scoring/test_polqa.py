@@ -1,13 +1,12 @@
 """The POLQA adapter, against a stand-in that behaves as the real program's callers expect."""
 
-import sys
-
 import pytest
 
 from earbench.scoring.catalogue import catalogue, resolve_measures
 from earbench.scoring.records import ENVIRONMENT_FAILURES, Options
 from tests.audio.helpers import RATE, delayed
 from tests.scoring.helpers import score_of
+from tests.servers import write_program
 
 # It warns of what it was given, so that the tests can see it.
 STAND_IN = r"""
@@ -33,10 +32,7 @@ print("MOS-LQO:" + {"comma": " 4,1250", "line": "\r\n4.125"}.get(fault, "\t 4.12
 
 @pytest.fixture
 def program(tmp_path, monkeypatch):
-    path = tmp_path / "Polqa OEM" / "PolqaOem64"
-    path.parent.mkdir()
-    path.write_text(f"#!{sys.executable}{STAND_IN}")
-    path.chmod(0o755)
+    path = write_program(tmp_path / "Polqa OEM" / "PolqaOem64", STAND_IN)
     path.with_name("licence").touch()
     monkeypatch.setenv("EARBENCH_POLQA_PROGRAM", str(path))
     return path
@@ -81,13 +77,18 @@ def test_faults_are_nulls(program, speech, monkeypatch, fault, code):
 
 @pytest.mark.parametrize("layout", ["comma", "line"])
 def test_the_score_is_read_whole_however_it_is_printed(program, speech, monkeypatch, layout):
-    monkeypatch.setenv("EARBENCH_POLQA_ARGUMENTS", f"-Fault {layout}")
+    monkeypatch.setenv("EARBENCH_POLQA_ARGUMENTS", f'-Fault "{layout}"')
     assert score_of("polqa_nb", speech, speech).value == 4.125
 
 
 def test_a_timeout_that_is_no_number_is_named(program, speech, monkeypatch):
     monkeypatch.setenv("EARBENCH_POLQA_TIMEOUT_S", "2m")
     assert "EARBENCH_POLQA_TIMEOUT_S is '2m'" in score_of("polqa_nb", speech, speech).error.message
+
+
+def test_an_open_quote_in_the_arguments_is_named(program, speech, monkeypatch):
+    monkeypatch.setenv("EARBENCH_POLQA_ARGUMENTS", '-Version "3')
+    assert "EARBENCH_POLQA_ARGUMENTS: No" in score_of("polqa_nb", speech, speech).error.message
 
 
 def test_a_wrong_path_is_unavailable(program, speech):

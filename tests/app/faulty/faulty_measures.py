@@ -5,6 +5,8 @@ import signal
 import time
 from pathlib import Path
 
+import psutil
+
 from earbench.scoring.measure import Measure, Requirement
 
 
@@ -14,7 +16,7 @@ def crash(pair):
 
 def kill_the_worker(pair):
     if pair.options.transcript == "poison":
-        os.kill(os.getppid(), signal.SIGKILL)
+        psutil.Process().parent().kill()
     return 1.0
 
 

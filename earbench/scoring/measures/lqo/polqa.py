@@ -9,7 +9,6 @@ The program and its arguments come from the environment and never from a request
 
 import os
 import re
-import shlex
 import subprocess
 import wave
 from functools import partial
@@ -18,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from earbench.audio.arrays import Samples
+from earbench.programs import run_program, split_words
 from earbench.scoring.measure import (
     NARROWBAND_RATE,
     WIDEBAND_RATE,
@@ -43,7 +43,10 @@ def _program() -> Path | None:
 
 
 def _arguments() -> list[str]:
-    return shlex.split(os.environ.get("EARBENCH_POLQA_ARGUMENTS", ""), posix=os.name == "posix")
+    try:
+        return split_words(os.environ.get("EARBENCH_POLQA_ARGUMENTS", ""))
+    except ValueError as error:
+        raise MeasureError(f"EARBENCH_POLQA_ARGUMENTS: {error}.", code="unavailable") from error
 
 
 def _timeout_s() -> float:
@@ -86,30 +89,21 @@ def _polqa(mode: str, rate: int, pair: Pair) -> Outcome:
 def _run(arguments: list[str]) -> str:
     program = _program()
     assert program is not None
-    timeout = _timeout_s()
+    words, timeout = [str(program), *arguments, *_arguments()], _timeout_s()
     try:
-        run = subprocess.run(
-            [program, *arguments, *_arguments()],
-            cwd=program.parent,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-            timeout=timeout,
-        )
+        status, printed = run_program(words, program.parent, timeout)
     except subprocess.TimeoutExpired as error:
         raise MeasureError(f"POLQA took more than {timeout:g} s.", code="timeout") from error
     except OSError as error:
         message = f"EARBENCH_POLQA_PROGRAM cannot be run: {error.strerror}."
         raise MeasureError(message, code="unavailable") from error
 
-    if run.returncode == _LICENCE_EXIT:
-        raise MeasureError(f"POLQA has a licence error: {_last_words(run.stdout)}", code="licence")
-    if run.returncode:
-        message = f"POLQA ended with status {run.returncode}: {_last_words(run.stdout)}"
+    if status == _LICENCE_EXIT:
+        raise MeasureError(f"POLQA has a licence error: {_last_words(printed)}", code="licence")
+    if status:
+        message = f"POLQA ended with status {status}: {_last_words(printed)}"
         raise MeasureError(message, code="crashed")
-    return run.stdout
+    return printed
 
 
 def _last_words(output: str) -> str:
