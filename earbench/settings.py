@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretSt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from earbench.errors import InputError, explain_faults
+from earbench.files import sqlite_url
 
 MEGABYTE = 1_000_000
 
@@ -45,7 +46,7 @@ class Settings(BaseSettings):
     def database(self) -> str:
         if self.database_url:
             return self.database_url.get_secret_value()
-        return f"sqlite:///{self._home() / 'earbench.db'}"
+        return sqlite_url(self._home() / "earbench.db")
 
     def storage(self) -> str:
         if self.storage_url:

@@ -1,5 +1,6 @@
 """Serves the dashboard's files, which hold no data and so need no token."""
 
+import mimetypes
 from typing import Any
 
 from starlette.middleware.gzip import GZipMiddleware
@@ -7,6 +8,15 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
 from earbench.dashboard.assets import STATIC
+
+# Windows takes these from its registry, where .js is often text/plain, which no browser will run.
+for _suffix, _type in {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}.items():
+    mimetypes.add_type(_type, _suffix)
 
 CONTENT_POLICY = "; ".join(
     [

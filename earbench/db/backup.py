@@ -22,6 +22,7 @@ from earbench.db.models.batches import Task, Worker
 from earbench.db.models.studies import StudyRow
 from earbench.db.store import AudioStore, LostAudioError
 from earbench.errors import ConflictError, InputError, NotFoundError
+from earbench.files import sqlite_url
 from earbench.scratch import remove_abandoned, scratch_folder
 
 DATABASE = "earbench.db"
@@ -107,7 +108,7 @@ def restore(folder: Path, database: Database, store: AudioStore, *, replace: boo
 
 
 def _open(file: Path) -> Database:
-    return Database(f"sqlite:///{file}")
+    return Database(sqlite_url(file))
 
 
 def _contents(database: Database) -> tuple[int, dict[str, int]]:
