@@ -16,7 +16,8 @@ import numpy as np
 from benchmarks.material import SYNTHETIC, cpu_seconds, joined_speech
 from earbench.conditions import Chain, Signal
 from earbench.conditions.experiment import Experiment
-from earbench.conditions.extension.model import DESIGNS, save_estimators
+from earbench.conditions.extension.designs import DESIGNS
+from earbench.conditions.extension.model import save_estimators
 from earbench.conditions.extension.training import read_examples, train
 from earbench.conditions.files import write_signal
 

@@ -135,15 +135,24 @@ def train_extenders(
     speech: Annotated[Path, typer.Argument(help="A folder of speech at 16 kHz or more.")],
     out: Annotated[Path, typer.Option(help="The model file to write.")] = Path("extenders.npz"),
     chain: Annotated[
-        str, typer.Option(help="What makes narrowband speech of it, adding no delay.")
+        str, typer.Option(help="What makes narrowband speech of it. Its delay is taken out.")
     ] = "telephone",
     minutes: Annotated[
         float, typer.Option(min=0.5, max=240, help="The most speech to train on.")
     ] = 25,
+    systems: Annotated[
+        str | None, typer.Option(help="Such as gmm,hmm, with commas between. Unset: all.")
+    ] = None,
+    components: Annotated[
+        int | None,
+        typer.Option(min=1, help="Of each mixture: a power of two. Unset: about one for 40 s."),
+    ] = None,
 ) -> None:
     """Train the bandwidth extenders that the step `extend` runs."""
     from earbench.conditions.extension.model import save_estimators
     from earbench.conditions.extension.training import read_examples, train
 
-    save_estimators(out, train(read_examples(speech, chain, minutes=minutes), typer.echo))
+    names = [name.strip() for name in systems.split(",")] if systems else None
+    examples = read_examples(speech, chain, minutes=minutes, systems=names, progress=typer.echo)
+    save_estimators(out, train(examples, typer.echo, components))
     typer.echo(f"Wrote {out}")

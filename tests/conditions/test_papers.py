@@ -7,8 +7,9 @@ import earbench
 from earbench.audio.decode import read_recording
 from earbench.conditions import Chain, Signal, degrade
 from earbench.conditions.extension.bands import Narrowband, true_envelopes
+from earbench.conditions.extension.designs import DESIGNS
 from earbench.conditions.extension.extend import Extend
-from earbench.conditions.extension.model import DESIGNS, save_estimators
+from earbench.conditions.extension.model import save_estimators
 from earbench.conditions.extension.training import read_examples, train
 from tests.conditions.helpers import RATE, mean_score, needs_ffmpeg, unheard_sentences
 

@@ -4,7 +4,7 @@ narrowband speech -> features -> estimator -> high-band envelope, which shapes a
 from the telephone band. The systems are those of three papers:
 
 - Bauer, Guillaume, Tirry and Fingscheidt, "On speech quality assessment of artificial bandwidth
-  extension": a hidden Markov model over a codebook (`codebook`).
+  extension": a hidden Markov model over a codebook (`codebook`, `phonetic`).
 - Bachhav, Todisco and Evans, "Exploiting explicit memory inclusion for artificial bandwidth
   extension": regression by a Gaussian mixture (`regression`).
 - Faundez-Zanuy, Nilsson and Kleijn, "On the relevance of bandwidth extension for speaker

@@ -6,16 +6,20 @@ high band. c0 is its level, the mean of its log power.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import scipy.fft
 
 from earbench.audio.arrays import Floats, Samples
-from earbench.audio.framing import frames, hann
+from earbench.audio.framing import frames
 from earbench.audio.lpc import levinson, lp_cepstrum
 from earbench.audio.spectra import power_blocks
 from earbench.conditions import filters, stft
 from earbench.conditions.step import WIDEBAND
+
+Window = Literal["hann", "blackman", "rectangular"]
+Excitation = Literal["shifted", "turned", "modulated", "folded"]
 
 HOP = 160
 ORDER = 9
@@ -31,6 +35,8 @@ HIGH = slice(EDGE, HOP + 1)
 _FLOOR = 1e-7
 # The high band is two copies of this many bins. An even shift keeps phase from frame to frame.
 _COPIED = (HOP - EDGE) // 2
+_BIN_AT_4KHZ = HOP // 2
+_WINDOWS = {"hann": np.hanning, "blackman": np.blackman, "rectangular": np.ones}
 _TELEPHONE_ONLY: filters.Response = {250: filters.STOP, 350: 0, 3200: 0, 3300: filters.STOP}
 _CROSSOVER: filters.Response = {3400: 0, 3500: filters.STOP}
 
@@ -40,11 +46,12 @@ class Narrowband:
     """Telephone speech, sampled at 16 kHz."""
 
     samples: Samples
+    window: Window = "hann"
 
     @cached_property
     def power(self) -> Floats:
         """The spectrum of each frame."""
-        return _floored_power(self.samples)
+        return _floored_power(self.samples, self.window)
 
     @cached_property
     def log_level(self) -> Floats:
@@ -62,21 +69,13 @@ class Narrowband:
         return stft.centred_frames(within[::2], HOP // 2)
 
     def extended(
-        self, envelopes: Floats, *, folded: bool = False, response: filters.Response | None = None
+        self, envelopes: Floats, excitation: Excitation, response: filters.Response | None = None
     ) -> Samples:
-        """The telephone band as it is, with a high band of these envelopes above it.
-
-        The excitation is the top of the telephone band, whitened, then shifted up or folded over.
-        """
-        source = slice(EDGE - _COPIED, EDGE + 1)
+        """The telephone band as it is, with a high band of these envelopes above it."""
         spectra = stft.analyse(self.samples, HOP)
-        shape = _log_spectra(_selective_cepstra(self.power[:, source]), _COPIED + 1)
-        white = spectra[:, source] * np.exp(-shape / 2)
-        first_copy = white[:, :0:-1].conj() if folded else white[:, :-1]
-
-        log_power = _log_spectra(envelopes, HOP + 1 - EDGE)
+        gains = np.exp(_log_spectra(envelopes, HOP + 1 - EDGE) / 2)
+        spectra[:, HIGH] = self._excitation(spectra, excitation) * gains
         spectra[:, :EDGE] = 0
-        spectra[:, HIGH] = np.hstack([first_copy, white]) * np.exp(log_power / 2)
         # The high band fades in as the telephone band fades out.
         spectra *= np.sqrt(1 - filters.gains(_CROSSOVER, BIN_HZ) ** 2)
         if response is not None:
@@ -84,10 +83,48 @@ class Narrowband:
         high = stft.synthesise(spectra, len(self.samples))
         return filters.filtered(self.samples, WIDEBAND, _CROSSOVER) + high
 
+    def _excitation(self, spectra: np.ndarray, kind: Excitation) -> np.ndarray:
+        """Whitened speech, moved to the high band.
 
-def true_envelopes(wideband: Samples) -> Floats:
+        `shifted` fills it with two copies of the top of the telephone band, and `turned` mirrors
+        the first. `modulated` (by 4 kHz) and `folded` (by 8 kHz) move all of the band, and so
+        leave gaps where it has nothing.
+        """
+        if kind in ("shifted", "turned"):
+            source = slice(EDGE - _COPIED, EDGE + 1)
+            white = spectra[:, source] * self._whitening(source)
+            return np.hstack([white[:, :0:-1].conj() if kind == "turned" else white[:, :-1], white])
+        outside = (TELEPHONE.start, _BIN_AT_4KHZ + 1 - TELEPHONE.stop)
+        whitening = np.pad(self._whitening(TELEPHONE), ((0, 0), outside), mode="edge")
+        white = spectra[:, : _BIN_AT_4KHZ + 1] * whitening
+        below_4khz = _BIN_AT_4KHZ - EDGE
+        if kind == "modulated":
+            return np.hstack([white[:, below_4khz:0:-1].conj(), white])
+        return np.pad(white[:, ::-1].conj(), ((0, 0), (below_4khz, 0)))
+
+    def _whitening(self, band: slice) -> Floats:
+        power = self.power[:, band]
+        gains: Floats = np.exp(-_log_spectra(_selective_cepstra(power), power.shape[1]) / 2)
+        return gains
+
+
+def true_envelopes(wideband: Samples, window: Window = "hann") -> Floats:
     """What an extender should find, from the speech before it lost its high band."""
-    return _selective_cepstra(_floored_power(wideband)[:, HIGH])
+    return _selective_cepstra(_floored_power(wideband, window)[:, HIGH])
+
+
+def true_predictors(wideband: Samples, order: int) -> Floats:
+    """The same as a log gain and the LP coefficients a1 to a`order`."""
+    predictor, error = _selective_prediction(_floored_power(wideband, "hann")[:, HIGH], order)
+    return np.column_stack([np.log(error), predictor[:, 1:]])
+
+
+def envelopes_of(predictors: Floats) -> Floats:
+    """By way of the spectrum, since an estimated predictor need not be stable."""
+    polynomials = np.column_stack([np.ones(len(predictors)), predictors[:, 1:]])
+    inverse = stft.power(scipy.fft.rfft(polynomials, HOP)) + _FLOOR
+    envelopes: Floats = scipy.fft.irfft(predictors[:, :1] - np.log(inverse))[:, : ORDER + 1]
+    return envelopes
 
 
 def in_context(features: Floats, reach: int) -> Floats:
@@ -97,17 +134,22 @@ def in_context(features: Floats, reach: int) -> Floats:
     return frames(padded.ravel(), (2 * reach + 1) * width, width)
 
 
-def _floored_power(samples: Samples) -> Floats:
-    """Hann's window leaks less than its root. It is scaled to give the same power."""
-    window = hann(2 * HOP, periodic=True) * np.float32(np.sqrt(4 / 3))
+def _floored_power(samples: Samples, shape: Window) -> Floats:
+    """Each window is scaled to give the power that `stft.analyse` does."""
+    window = _WINDOWS[shape](2 * HOP + 1)[:-1].astype(np.float32)
+    window /= np.sqrt(2 * np.mean(window**2))
     power = np.concatenate(list(power_blocks(stft.centred_frames(samples, HOP), window, 2 * HOP)))
     floored: Floats = power + np.float64(_FLOOR * power.mean() + 1e-20)
     return floored
 
 
+def _selective_prediction(band: Floats, order: int) -> tuple[Floats, Floats]:
+    """Makhoul's method: the band is modelled as if it were a whole spectrum."""
+    return levinson(scipy.fft.irfft(band)[:, : order + 1])
+
+
 def _selective_cepstra(band: Floats) -> Floats:
-    """Makhoul's selective prediction: the band is modelled as if it were a whole spectrum."""
-    predictor, error = levinson(scipy.fft.irfft(band)[:, : ORDER + 1])
+    predictor, error = _selective_prediction(band, ORDER)
     return np.column_stack([np.log(error), lp_cepstrum(predictor)])
 
 

@@ -6,18 +6,14 @@ from typing import Self
 import numpy as np
 
 from earbench.asr.mixtures import Mixture
-from earbench.audio.arrays import Floats, Indices, Mask
+from earbench.audio.arrays import Floats, Indices
 from earbench.conditions.extension.bands import ORDER
 from earbench.conditions.extension.joint import grown_mixture
 
-_STATES = 32
-_FRICATIVE_STATES = 8
-_FRICATIVE_CANDIDATES = 64
-_OTHER_STATES = 16
 _COMPONENTS = 8
 _LLOYD_STEPS = 5
 _UNSEEN_COUNT = 0.5
-# A departure. Overlapping frames are not the independent evidence that the model takes them for,
+# A departure. Neighbouring frames are not the independent evidence that the model takes them for,
 # and at full weight it clings to a wrong state, which costs 1 dB of log-spectral distance.
 _TRANSITION_WEIGHT = 0.25
 # Bauer et al. make it easier to leave /s/ and /z/, and any state, but do not say by how much.
@@ -40,24 +36,20 @@ class CodebookHmm:
 
     @classmethod
     def fit(
-        cls, rows: Floats, envelopes: Floats, dimensions: int, fricative: Mask | None = None
+        cls, rows: Floats, targets: Floats, states: Indices, dimensions: int, sibilants: int = 0
     ) -> Self:
-        """Given which frames are /s/ or /z/, the first states are trained on those alone."""
-        if fricative is None:
-            states = _nearest(envelopes, lbg(envelopes, _STATES))
-        else:
-            states = _phonetic_states(envelopes, fricative)
+        """Each state's entry is the mean of its targets. The first `sibilants` are /s/ and /z/."""
         # A state with too few frames to model is dropped, with its frames.
         usable = np.bincount(states)[states] >= 2 * _COMPONENTS
-        rows, envelopes = rows[usable], envelopes[usable]
+        rows, targets = rows[usable], targets[usable]
         kept, states = np.unique(states[usable], return_inverse=True)
 
         joint = np.full((len(kept), len(kept)), _UNSEEN_COUNT)
         np.add.at(joint, (states[:-1], states[1:]), 1)
         chance = np.outer(joint.sum(axis=1), joint.sum(axis=0))
         joint = joint**_TRANSITION_WEIGHT * chance ** (1 - _TRANSITION_WEIGHT)
-        if fricative is not None:
-            hissing = kept < _FRICATIVE_STATES
+        if sibilants:
+            hissing = kept < sibilants
             joint[np.ix_(hissing, ~hissing)] *= _LEAVING_FRICATIVES
             joint[np.diag_indices_from(joint)] *= _STAYING
 
@@ -65,7 +57,7 @@ class CodebookHmm:
         seen = rows @ projection
         members = [states == state for state in range(len(kept))]
         emissions = Mixture.stack([grown_mixture(seen[m], _COMPONENTS) for m in members])
-        return cls(projection, _centroids(envelopes, states), joint, emissions)
+        return cls(projection, _centroids(targets, states), joint, emissions)
 
     def estimate(self, rows: Floats) -> Floats:
         """The codebook, weighted by the forward probabilities: no later frame is waited for."""
@@ -77,8 +69,8 @@ class CodebookHmm:
             posterior *= prior
             posterior /= posterior.sum()
             prior = posterior @ transitions
-        envelopes: Floats = posteriors @ self.codebook
-        return envelopes
+        estimates: Floats = posteriors @ self.codebook
+        return estimates
 
 
 def lbg(envelopes: Floats, size: int) -> Floats:
@@ -88,25 +80,14 @@ def lbg(envelopes: Floats, size: int) -> Floats:
     for _ in range(size.bit_length() - 1):
         codebook = np.concatenate([codebook - nudge, codebook + nudge])
         for _ in range(_LLOYD_STEPS):
-            codebook = _centroids(envelopes, _nearest(envelopes, codebook))
+            codebook = _centroids(envelopes, nearest(envelopes, codebook))
     return codebook
 
 
-def _phonetic_states(envelopes: Floats, fricative: Mask) -> Indices:
-    """/s/ and /z/ get the candidates whose shape, level aside, is farthest from the mean."""
-    hisses, others = envelopes[fricative], envelopes[~fricative]
-    candidates = lbg(hisses, _FRICATIVE_CANDIDATES)
-    individuality = np.linalg.norm((candidates - hisses.mean(axis=0))[:, 1:], axis=1)
-    states = np.empty(len(envelopes), np.intp)
-    states[fricative] = _nearest(hisses, candidates[np.argsort(individuality)[-_FRICATIVE_STATES:]])
-    states[~fricative] = _FRICATIVE_STATES + _nearest(others, lbg(others, _OTHER_STATES))
-    return states
-
-
-def _nearest(envelopes: Floats, codebook: Floats) -> Indices:
+def nearest(envelopes: Floats, codebook: Floats) -> Indices:
     weighted = codebook * _DISTANCE_WEIGHTS
-    nearest: Indices = np.argmin(np.vecdot(weighted, codebook) - 2 * envelopes @ weighted.T, axis=1)
-    return nearest
+    cells: Indices = np.argmin(np.vecdot(weighted, codebook) - 2 * envelopes @ weighted.T, axis=1)
+    return cells
 
 
 def _centroids(rows: Floats, cells: Indices) -> Floats:

@@ -2,23 +2,20 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-import numpy as np
 from numpy.random import Generator
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from earbench.audio.arrays import Floats
-from earbench.conditions import filters
-from earbench.conditions.extension.bands import BIN_HZ, Narrowband
-from earbench.conditions.extension.model import DESIGNS, Estimator, load_estimator
+from earbench.conditions.extension.bands import Narrowband
+from earbench.conditions.extension.designs import DESIGNS, Estimator, known_system
+from earbench.conditions.extension.model import load_estimator
+from earbench.conditions.extension.phonetic import pause_attenuation, post_filter
 from earbench.conditions.extension.regression import Regression
 from earbench.conditions.step import WIDEBAND, LocalPath, Signal, Step
 from earbench.errors import InputError
 
-# Bauer et al.'s ABE2A, B and C: the attenuation in dB, and the cut-off in Hz.
-_STRENGTHS = {"A": (3, 6800), "B": (6, 6300), "C": (9, 5800)}
-_POST_FILTER_ORDER = 6
 _USUAL_PENALTY = 5
 
 
@@ -30,9 +27,7 @@ class Extend(Step):
     """
 
     name = "extend"
-    system: Literal[
-        "hmm-static", "hmm", "phonetic", "gmm", "gmm-deltas", "gmm-memory", "asymmetric"
-    ] = "gmm-memory"
+    system: Annotated[str, AfterValidator(known_system)] = "gmm-memory"
     model: LocalPath = Field(default=Path("extenders.npz"), validate_default=True)
     strength: Literal["A", "B", "C"] | None = None
     penalty: float | None = Field(default=None, ge=1, le=100)
@@ -49,7 +44,8 @@ class Extend(Step):
     def estimator(self) -> Estimator:
         if not self.model.is_file():
             raise InputError(
-                f"There is no {self.model}. Make it with: "
+                f"There is no {self.model.resolve()}. If you have trained a model, name it, as in "
+                f"extend:{self.system}:model=PATH. Otherwise make one with: "
                 f"earbench train-extenders SPEECH_FOLDER --out {self.model}"
             )
         return load_estimator(self.model, self.system)
@@ -64,22 +60,16 @@ class Extend(Step):
             estimate = self.estimator.estimate(design.rows(speech), self.penalty or usual)
         else:
             estimate = self.estimator.estimate(design.rows(speech))
-        return design.origin(speech) + estimate
+        envelopes = design.envelopes(estimate, speech)
+        if self.system == "phonetic":
+            envelopes[:, 0] -= pause_attenuation(speech)
+        return envelopes
 
     def apply(self, signal: Signal, rng: Generator) -> Signal:
         if signal.rate < WIDEBAND:
             signal = signal.became(signal.at(WIDEBAND), WIDEBAND)
         speech = Narrowband(signal.at(WIDEBAND))
-        extended = speech.extended(
-            self.envelopes(speech),
-            folded=self.system in ("phonetic", "asymmetric"),
-            response=_post_filter(self.strength or "A") if self.system == "phonetic" else None,
-        )
+        response = post_filter(self.strength or "A") if self.system == "phonetic" else None
+        excitation = DESIGNS[self.system].excitation
+        extended = speech.extended(self.envelopes(speech), excitation, response)
         return signal.replaced(extended, WIDEBAND)
-
-
-def _post_filter(strength: str) -> filters.Response:
-    """The paper gives a cut-off and no slope. This one is Butterworth's."""
-    attenuation_db, cutoff_hz = _STRENGTHS[strength]
-    roll_off_db = 10 * np.log10(1 + (BIN_HZ / cutoff_hz) ** (2 * _POST_FILTER_ORDER))
-    return dict(zip(BIN_HZ, -attenuation_db - roll_off_db, strict=True))

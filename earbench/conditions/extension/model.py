@@ -1,52 +1,19 @@
-"""The trained estimators, what each listens to, and the file that holds them."""
+"""The file that holds the trained estimators."""
 
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, get_type_hints
 
 import numpy as np
 
 from earbench.audio.arrays import Floats
-from earbench.conditions.extension import features
-from earbench.conditions.extension.bands import ORDER, Narrowband, in_context
-from earbench.conditions.extension.codebook import CodebookHmm
-from earbench.conditions.extension.regression import Regression
+from earbench.conditions.extension.designs import DESIGNS, Estimator
 from earbench.errors import InputError
 
-Estimator = CodebookHmm | Regression
-
-
-@dataclass(frozen=True)
-class Design:
-    kind: type[Estimator]
-    features: Callable[[Narrowband], Floats]
-    reach: int
-    """How many frames it hears on each side. Deltas are a projection of those."""
-
-    by_frame: bool = True
-    """Whether it gives the high band's level over the frame's own, or over the whole speech's."""
-
-    def origin(self, speech: Narrowband) -> Floats:
-        """What its estimates are measured from, so that they do not depend on gain."""
-        origin = np.zeros((len(speech.log_level), ORDER + 1))
-        origin[:, 0] = speech.log_level if self.by_frame else speech.speech_log_level
-        return origin
-
-    def rows(self, speech: Narrowband) -> Floats:
-        return in_context(self.features(speech), self.reach)
-
-
-DESIGNS = {
-    "hmm-static": Design(CodebookHmm, features.waveform_features, 0),
-    "hmm": Design(CodebookHmm, features.waveform_features, 1),
-    "phonetic": Design(CodebookHmm, features.waveform_features, 1),
-    "gmm": Design(Regression, features.log_mel_energies, 0, by_frame=False),
-    "gmm-deltas": Design(Regression, features.log_mel_energies, 2, by_frame=False),
-    "gmm-memory": Design(Regression, features.log_mel_energies, 1, by_frame=False),
-    "asymmetric": Design(Regression, features.cepstra_and_voicing, 0),
-}
+# Raise it when a design changes: the same arrays would then give wrong envelopes.
+_VERSION = 2
 
 
 def save_estimators(path: Path, estimators: Mapping[str, Estimator]) -> None:
@@ -54,19 +21,20 @@ def save_estimators(path: Path, estimators: Mapping[str, Estimator]) -> None:
     arrays = {key: a for name, one in estimators.items() for key, a in _flattened(name, one)}
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+        np.savez_compressed(file, allow_pickle=False, version=_VERSION, **arrays)
 
 
 def load_estimator(path: Path, name: str) -> Estimator:
+    needs = ", from speech with transcripts" if name == "phonetic" else ""
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            estimator: Estimator = _rebuilt(name, DESIGNS[name].kind, arrays)
-    except (KeyError, ValueError, zipfile.BadZipFile) as error:
-        needs = ", from speech with transcripts" if name == "phonetic" else ""
-        raise InputError(
-            f"{path} holds no {name} extender. `earbench train-extenders` makes one{needs}."
-        ) from error
-    return estimator
+            if arrays.get("version") == _VERSION:
+                estimator: Estimator = _rebuilt(name, DESIGNS[name].kind, arrays)
+                return estimator
+        fault = f"no {name} extender of this release"
+    except (KeyError, ValueError, zipfile.BadZipFile):
+        fault = f"no {name} extender"
+    raise InputError(f"{path} holds {fault}. `earbench train-extenders` makes one{needs}.")
 
 
 def _flattened(key: str, value: Any) -> Iterator[tuple[str, Floats]]:

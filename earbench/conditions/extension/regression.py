@@ -8,7 +8,6 @@ import scipy.special
 
 from earbench.audio.arrays import Floats
 from earbench.audio.framing import blocks
-from earbench.audio.spectra import cepstra
 from earbench.conditions.extension.joint import JointMixture
 
 _NEWTON_STEPS = 6
@@ -67,11 +66,11 @@ def cheapest_level(weights: Floats, means: Floats, deviations: Floats, penalty: 
     return level
 
 
-def delta_projection(width: int, reach: int) -> Floats:
-    """As many features as one frame has: half of them cepstra, and half their slopes."""
+def with_deltas(projection: Floats, reach: int) -> Floats:
+    """From a frame in its context to its own `projection`, and the slope of that."""
     offsets = np.arange(-reach, reach + 1)
     in_time = np.column_stack([offsets == 0, offsets / np.sum(offsets**2)])
-    return np.kron(in_time, cepstra(np.eye(width), width // 2))
+    return np.kron(in_time, projection)
 
 
 def principal_projection(rows: Floats, count: int) -> Floats:

@@ -1,7 +1,7 @@
-"""Training every extender on one folder of wideband speech."""
+"""Training the extenders on one folder of wideband speech."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -10,27 +10,33 @@ import numpy as np
 
 from earbench.asr.librispeech import in_turn
 from earbench.asr.models import load_model
-from earbench.asr.sources import find_speech
-from earbench.audio.arrays import Floats, Mask, Samples
+from earbench.asr.sources import Source, find_speech
+from earbench.audio.alignment.delay import compensate
+from earbench.audio.alignment.envelope import sketch
+from earbench.audio.alignment.search import find_delay
+from earbench.audio.arrays import Floats, Samples
 from earbench.audio.decode import read_recording
 from earbench.audio.resample import resample
+from earbench.audio.spectra import cepstra
 from earbench.conditions import stft
 from earbench.conditions.chain import Chain
-from earbench.conditions.extension import regression
-from earbench.conditions.extension.bands import HOP, Narrowband, true_envelopes
-from earbench.conditions.extension.codebook import CodebookHmm
-from earbench.conditions.extension.model import DESIGNS, Estimator
-from earbench.conditions.extension.regression import Regression
+from earbench.conditions.extension.bands import HOP, Narrowband
+from earbench.conditions.extension.codebook import CodebookHmm, lbg, nearest
+from earbench.conditions.extension.designs import DESIGNS, Design, Estimator, known_system
+from earbench.conditions.extension.phonetic import SIBILANTS, PhoneticHmm
+from earbench.conditions.extension.regression import Regression, principal_projection, with_deltas
 from earbench.conditions.step import WIDEBAND, Signal
 from earbench.errors import InputError
 
 Progress = Callable[[str], object]
 
 _LEAST_SECONDS = 20
+_STATES = 32
 _MOST_COMPONENTS = 128
 # With fewer frames behind each full covariance, the error on new talkers rises.
 _FRAMES_A_COMPONENT = 4000
-_LEAST_FRICATIVE_FRAMES = 100
+_LEAST_FRAMES_A_COMPONENT = 100
+_LEAST_SIBILANT_FRAMES = 100
 _FRAMES_A_SECOND = WIDEBAND // HOP
 
 
@@ -39,23 +45,28 @@ class Examples:
     """What one design hears and what it should answer, a row for each frame."""
 
     rows: Floats
-    envelopes: Floats
-    fricative: Mask
+    targets: Floats
+    phones: np.ndarray
+    """Blank for every design but the phonetic one."""
+
+    talkers: np.ndarray
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(
-            np.concatenate([part.rows for part in parts]),
-            np.concatenate([part.envelopes for part in parts]),
-            np.concatenate([part.fricative for part in parts]),
-        )
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
 def read_examples(
-    folder: Path, channel: str = "telephone", *, minutes: float = 25
+    folder: Path,
+    channel: str = "telephone",
+    *,
+    minutes: float = 25,
+    systems: Collection[str] | None = None,
+    progress: Progress = lambda line: None,
 ) -> dict[str, Examples]:
     """Up to so many minutes of a folder, from each talker in turn, heard through a chain."""
     chain = Chain.parse(channel)
+    designs = {name: DESIGNS[known_system(name)] for name in systems or DESIGNS}
     parts = defaultdict(list)
     left = round(60 * minutes * WIDEBAND)
     for seed, source in enumerate(in_turn(find_speech(folder))):
@@ -65,81 +76,105 @@ def read_examples(
         if recording.rate < WIDEBAND:
             raise InputError(f"{source.path} is at {recording.rate} Hz; it needs 16000 or more.")
         samples = resample(recording.samples, recording.rate, WIDEBAND)
-        wideband = Signal(samples, WIDEBAND, name=recording.name)
-        for name, examples in _examples(wideband, chain.apply(wideband, seed), source.text):
+        heard = chain.apply(Signal(samples, WIDEBAND, name=recording.name), seed).at(WIDEBAND)
+        delay = find_delay(sketch(samples, WIDEBAND), sketch(heard, WIDEBAND), samples, heard)
+        if delay.method == "not_found":
+            progress(f"{source.path}: left out, since the chain's output does not line up with it")
+            continue
+        aligned = compensate(heard, WIDEBAND, delay, len(samples))
+        for name, examples in _examples(designs, source, samples, Narrowband(aligned)):
             parts[name].append(examples)
         left -= len(samples)
+    if not parts:
+        raise InputError(f"No recording in {folder} can be used.")
     return {name: Examples.joined(parts.pop(name)) for name in list(parts)}
 
 
 def train(
-    examples: dict[str, Examples], progress: Progress = lambda line: None
+    examples: dict[str, Examples],
+    progress: Progress = lambda line: None,
+    components: int | None = None,
 ) -> dict[str, Estimator]:
-    """Every design's estimator. Without transcripts there is no phonetic one."""
-    seconds = len(examples["hmm"].rows) / _FRAMES_A_SECOND
+    """An estimator for each design. Without transcripts there is no phonetic one."""
+    frames = max(len(own.rows) * DESIGNS[name].stride for name, own in examples.items())
+    seconds = frames / _FRAMES_A_SECOND
     if seconds < _LEAST_SECONDS:
         raise InputError(f"Training needs {_LEAST_SECONDS} s of speech; found {seconds:.0f} s.")
+    if components is None:
+        affordable = 2 ** max(0, round(np.log2(frames / _FRAMES_A_COMPONENT)))
+        components = min(affordable, _MOST_COMPONENTS)
+    elif components.bit_count() != 1 or components * _LEAST_FRAMES_A_COMPONENT > frames:
+        raise InputError(
+            f"The components must be a power of two, and at most one for each second of speech. "
+            f"There are {components} for {seconds:.0f} s."
+        )
     progress(f"Training on {seconds / 60:.1f} minutes.")
     estimators = {}
-    for name in DESIGNS:
-        own = examples.get(name)
-        if own is None or (name == "phonetic" and own.fricative.sum() < _LEAST_FRICATIVE_FRAMES):
+    for name, own in examples.items():
+        if name == "phonetic" and np.isin(own.phones, SIBILANTS).sum() < _LEAST_SIBILANT_FRAMES:
             progress(f"{name}: left out, for lack of transcripts with enough /s/ and /z/")
             continue
-        estimator = estimators[name] = _fit(name, own)
+        estimator = estimators[name] = _fit(DESIGNS[name], own, components)
         if isinstance(estimator, Regression):
-            bits = estimator.mutual_information(own.rows, own.envelopes)
-            size = len(estimator.mixture.weights)
-            progress(f"{name}: {size} components, {bits:.2f} bits of mutual information")
+            bits = estimator.mutual_information(own.rows, own.targets)
+            progress(
+                f"{name}: {components} components, "
+                f"{bits:.2f} bits of mutual information on this speech"
+            )
         else:
-            progress(f"{name}: {len(estimator.codebook)} states")
+            hmm = estimator.envelopes if isinstance(estimator, PhoneticHmm) else estimator
+            progress(f"{name}: {len(hmm.codebook)} states")
+    if not estimators:
+        raise InputError("No system could be trained.")
     return estimators
 
 
-def _fit(name: str, examples: Examples) -> Estimator:
-    rows, envelopes = examples.rows, examples.envelopes
-    reach = DESIGNS[name].reach
-    width = rows.shape[1] // (2 * reach + 1)
-    match name:
-        case "hmm-static":
-            return CodebookHmm.fit(rows, envelopes, dimensions=5)
-        case "hmm":
-            return CodebookHmm.fit(rows, envelopes, dimensions=10)
-        case "phonetic":
-            return CodebookHmm.fit(rows, envelopes, dimensions=10, fricative=examples.fricative)
-        case "gmm-deltas":
-            projection = regression.delta_projection(width, reach)
-        case "gmm-memory":
-            projection = regression.principal_projection(rows, width)
-        case _:
-            projection = np.eye(width)
-    affordable = 2 ** max(0, round(np.log2(len(rows) / _FRAMES_A_COMPONENT)))
-    return Regression.fit(rows, envelopes, projection, min(affordable, _MOST_COMPONENTS))
+def _fit(design: Design, examples: Examples, components: int) -> Estimator:
+    rows, targets = examples.rows, examples.targets
+    discriminants = 10 if design.reach else 5
+    if design.kind is PhoneticHmm:
+        return PhoneticHmm.fit(rows, targets, examples.phones, discriminants)
+    if design.kind is CodebookHmm:
+        states = nearest(targets, lbg(targets, _STATES))
+        return CodebookHmm.fit(rows, targets, states, discriminants)
+    # However many frames it hears, the mixture sees as many features as one frame has.
+    width = rows.shape[1] // (2 * design.reach + 1)
+    if design.deltas:
+        projection = with_deltas(cepstra(np.eye(width), width // 2), design.reach)
+    else:
+        projection = principal_projection(rows, width) if design.reach else np.eye(width)
+    return Regression.fit(rows, targets, projection, components)
 
 
-def _examples(wideband: Signal, heard: Signal, text: str | None) -> Iterator[tuple[str, Examples]]:
-    speech = Narrowband(wideband.replaced(heard.samples, heard.rate).samples)
-    envelopes = true_envelopes(wideband.samples)
-    # The chain may have changed the gain, and the high band must follow.
-    envelopes[:, 0] += speech.speech_log_level - Narrowband(wideband.samples).speech_log_level
-    labelled = _fricatives(wideband.samples, text, len(envelopes)) if text else None
-    fricative = np.zeros(len(envelopes), bool) if labelled is None else labelled
+def _examples(
+    designs: dict[str, Design], source: Source, wideband: Samples, speech: Narrowband
+) -> Iterator[tuple[str, Examples]]:
     # Digital silence would give every mixture a component of no width.
-    kept = stft.centred_frames(wideband.samples, HOP).any(axis=1)
-    for name, design in DESIGNS.items():
-        if name != "phonetic" or labelled is not None:
-            rows = design.rows(speech)[kept].astype(np.float32)
-            yield name, Examples(rows, (envelopes - design.origin(speech))[kept], fricative[kept])
+    audible = stft.centred_frames(wideband, HOP).any(axis=1)
+    audible &= stft.centred_frames(speech.samples, HOP).any(axis=1)
+    # The chain may have changed the gain, and the high band must follow.
+    log_gain = speech.speech_log_level - Narrowband(wideband).speech_log_level
+    matched = wideband * np.float32(np.exp(log_gain / 2))
+    for name, design in designs.items():
+        kept = audible[:: design.stride]
+        phones = np.full(len(kept), "")
+        if design.kind is PhoneticHmm:
+            phones = _phones(wideband, source.text, len(kept))
+            kept = kept & (phones != "")
+        rows, targets = design.rows(speech).astype(np.float32), design.targets(matched, speech)
+        talkers = np.full(kept.sum(), source.talker, object)
+        yield name, Examples(rows[kept], targets[kept], phones[kept], talkers)
 
 
-def _fricatives(samples: Samples, text: str, count: int) -> Mask | None:
-    """Which frames are /s/ or /z/. None if the text cannot be aligned, as with an unknown word."""
+def _phones(samples: Samples, text: str | None, count: int) -> np.ndarray:
+    """Each frame's phone. Blank if there is no text to align, or it has an unknown word."""
     try:
-        labels = load_model().force_align(samples, WIDEBAND, text)
+        labels = load_model().force_align(samples, WIDEBAND, text) if text else []
     except InputError:
-        return None
-    hissing = np.array([label.name in ("s", "z") for label in labels])
-    starts = np.array([label.start for label in labels])
-    times = np.arange(count) / _FRAMES_A_SECOND
-    fricative: Mask = hissing[np.searchsorted(starts, times, "right") - 1]
-    return fricative
+        labels = []
+    names = np.array(["", *(label.name for label in labels)])
+    starts = np.array([label.start for label in labels], float)
+    phones: np.ndarray = names[
+        np.searchsorted(starts, np.arange(count) / _FRAMES_A_SECOND, "right")
+    ]
+    return phones
