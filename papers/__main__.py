@@ -23,7 +23,9 @@ def main() -> None:
     parser.add_argument("paper", choices=PAPERS)
     parser.add_argument("--speech", type=Path, required=True, help="the talkers to judge on")
     parser.add_argument("--training", type=Path, help="other talkers, to train on")
-    parser.add_argument("--noise", type=Path, help="for enhancement: a folder of recorded noise")
+    parser.add_argument(
+        "--noise", type=Path, nargs="+", help="for enhancement: recordings of noise"
+    )
     parser.add_argument("--out", type=Path, help="keep the audio, models and store in this folder")
     given = parser.parse_args()
     report = import_module(f"papers.{given.paper.replace('-', '_')}").report

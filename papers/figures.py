@@ -10,9 +10,9 @@ from importlib.resources import files
 
 import numpy as np
 
+from earbench.audio.arrays import Floats
 from earbench.errors import InputError
-from earbench.stats.inference import t_critical
-from earbench.stats.labels import Floats
+from earbench.stats.inference import Estimate, fisher_z, t_critical
 from earbench.study.study import Study
 
 
@@ -35,6 +35,21 @@ def margin(figure: Floats) -> float:
     if len(figure) < 2:
         raise InputError("An interval needs at least two talkers.")
     return float(t_critical(len(figure) - 1) * figure.std(ddof=1) / np.sqrt(len(figure)))
+
+
+def correlation(figures: Sequence[Floats], theirs: Sequence[float]) -> str:
+    """Pearson's r of the figures' means with a paper's. The interval is a jackknife of ours."""
+    ours = np.array(figures)
+    without_each = (ours.sum(axis=1) - ours.T) / (ours.shape[1] - 1)
+    r = np.corrcoef([theirs, ours.mean(axis=1), *without_each])[0, 1:]
+    low, high = Estimate.jackknife(fisher_z(r[0]), fisher_z(r[1:])).correlation_interval()
+    return f"r = {r[0]:.2f} ({low:.2f} to {high:.2f})"
+
+
+def least_sure_rise(figures: Sequence[Floats]) -> Floats:
+    """Of figures that should rise at every step, the step that decides whether they do."""
+    steps: list[Floats] = list(np.diff(figures, axis=0))
+    return min(steps, key=lambda step: step.mean() / (margin(step) or 1e-12))
 
 
 def cell(figure: Floats, decimals: int = 2, sign: str = "") -> str:

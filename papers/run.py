@@ -2,9 +2,9 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,10 +24,12 @@ class Run:
     out: Path
     speech: Path
     given_training: Path | None
-    noise: Path | None
+    noise: list[Path] | None
 
     @classmethod
-    def start(cls, out: Path, speech: Path, training: Path | None, noise: Path | None) -> Self:
+    def start(
+        cls, out: Path, speech: Path, training: Path | None, noise: list[Path] | None
+    ) -> Self:
         """Check the folders, and point this process and its commands at a store under `out`."""
         judged = {source.talker for source in find_speech(speech)}
         if training and (both := judged & {source.talker for source in find_speech(training)}):
@@ -61,11 +63,17 @@ class Run:
         print(self.earbench("train-extenders", self.training, *how), end="", file=sys.stderr)
 
     def experiment(
-        self, plan: str, *options: object, speech: Path | None = None, study: str | None = None
+        self,
+        plan: str,
+        *options: object,
+        speech: Path | None = None,
+        study: str | None = None,
+        edit: Callable[[str], str] = str,
     ) -> Study:
         """Run a plan of examples/. Its files go to `out / study`, by default the plan's name."""
         study = study or plan
-        copy = shutil.copy(EXAMPLES / f"{plan}.toml", self.out)
+        copy = self.out / f"{plan}.toml"
+        copy.write_text(edit((EXAMPLES / copy.name).read_text("utf-8")), "utf-8")
         with Client() as client, suppress(NotFoundError):
             # Items of an earlier run on other speech must not join this one's.
             client.delete_study(study)

@@ -164,5 +164,5 @@ def test_every_example_plan_loads(speech_files, tmp_path):
         for plan in EXAMPLES.glob("*.toml")
         if "[[condition]]" in plan.read_text()
     }
-    assert sizes["enhancement"] == 7 * 2 * 4
-    assert sizes["extension-quality"] == 21
+    assert sizes["enhancement"] == 8 * 2 * 4
+    assert sizes["extension-quality"] == 22

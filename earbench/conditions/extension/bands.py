@@ -4,6 +4,7 @@ An envelope is a row of ten numbers: the cepstrum c0 to c9 of a selective linear
 high band. c0 is its level, the mean of its log power.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -36,7 +37,11 @@ _FLOOR = 1e-7
 # The high band is two copies of this many bins. An even shift keeps phase from frame to frame.
 _COPIED = (HOP - EDGE) // 2
 _BIN_AT_4KHZ = HOP // 2
-_WINDOWS = {"hann": np.hanning, "blackman": np.blackman, "rectangular": np.ones}
+_WINDOWS: dict[Window, Callable[[int], Floats]] = {
+    "hann": np.hanning,
+    "blackman": np.blackman,
+    "rectangular": np.ones,
+}
 _TELEPHONE_ONLY: filters.Response = {250: filters.STOP, 350: 0, 3200: 0, 3300: filters.STOP}
 _CROSSOVER: filters.Response = {3400: 0, 3500: filters.STOP}
 

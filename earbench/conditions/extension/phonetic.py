@@ -41,15 +41,16 @@ _LOG_POWER_A_DB = np.log(10) / 10
 class PhoneticHmm:
     envelopes: CodebookHmm
     classifier: CodebookHmm
-    """Its states are sibilants, suppressed sounds and the rest. It gives the second's chance."""
+    """Its states are the phones. It gives the probability of one that is to be suppressed."""
 
     @classmethod
     def fit(cls, rows: Floats, envelopes: Floats, phones: np.ndarray, dimensions: int) -> Self:
         sibilant, suppressed = np.isin(phones, SIBILANTS), np.isin(phones, _SUPPRESSED)
         states = _states(envelopes, sibilant)
+        _, phone_states = np.unique(phones, return_inverse=True)
         return cls(
             CodebookHmm.fit(rows, envelopes, states, dimensions, _SIBILANT_STATES),
-            CodebookHmm.fit(rows, suppressed[:, None] * 1.0, sibilant + 2 * suppressed, 2),
+            CodebookHmm.fit(rows, suppressed[:, None] * 1.0, phone_states, dimensions),
         )
 
     def estimate(self, rows: Floats) -> Floats:

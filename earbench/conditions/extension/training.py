@@ -150,8 +150,8 @@ def _examples(
     designs: dict[str, Design], source: Source, wideband: Samples, speech: Narrowband
 ) -> Iterator[tuple[str, Examples]]:
     # Digital silence would give every mixture a component of no width.
-    audible = stft.centred_frames(wideband, HOP).any(axis=1)
-    audible &= stft.centred_frames(speech.samples, HOP).any(axis=1)
+    before, after = (stft.centred_frames(x, HOP).any(axis=1) for x in (wideband, speech.samples))
+    audible = np.asarray(before & after)
     # The chain may have changed the gain, and the high band must follow.
     log_gain = speech.speech_log_level - Narrowband(wideband).speech_log_level
     matched = wideband * np.float32(np.exp(log_gain / 2))
@@ -174,7 +174,6 @@ def _phones(samples: Samples, text: str | None, count: int) -> np.ndarray:
         labels = []
     names = np.array(["", *(label.name for label in labels)])
     starts = np.array([label.start for label in labels], float)
-    phones: np.ndarray = names[
-        np.searchsorted(starts, np.arange(count) / _FRAMES_A_SECOND, "right")
-    ]
+    times = np.arange(count) / _FRAMES_A_SECOND
+    phones: np.ndarray = names[np.searchsorted(starts, times, "right")]
     return phones
