@@ -10,8 +10,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import FileLock
-
 _PREFIX = "earbench-scratch-"
 
 
@@ -34,6 +32,8 @@ def remove_abandoned(parent: Path | None = None) -> None:
 
 @contextmanager
 def _removed_after(folder: Path) -> Iterator[None]:
+    from filelock import FileLock  # It loads slowly, and most commands need no folder.
+
     lock = folder.with_suffix(".lock")
     with FileLock(lock, blocking=False, thread_local=False):
         try:

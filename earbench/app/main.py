@@ -1,7 +1,5 @@
 """Assembles the application."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterable
 from importlib.metadata import version
 
@@ -9,20 +7,21 @@ from fastapi import APIRouter, FastAPI
 from fastapi_offline import FastAPIOffline
 from starlette.types import ASGIApp
 
-import earbench.app.routes
 from earbench.app.middleware.access import Access
 from earbench.app.middleware.body_limit import BodyLimit
 from earbench.app.middleware.observation import Observation
 from earbench.app.middleware.slashes import EscapedSlashes
 from earbench.app.openapi import DESCRIPTION, add_problems_and_roles
 from earbench.app.problems import answer_with_problems
+from earbench.app.routers import RoutersOnDemand, all_routers
 from earbench.app.static import dashboard_files
 from earbench.service.context import Service
 
 
 def create_app(
-    service: Service, *, routers: Iterable[APIRouter] | None = None, owner_token: str | None = None
+    service: Service, *, routers: Iterable[APIRouter] | None = None, is_private: bool = False
 ) -> ASGIApp:
+    """A private one is called only by the program that made it, and asks for no token."""
     api: FastAPI = FastAPIOffline(
         title="earbench",
         version=version("earbench"),
@@ -35,18 +34,16 @@ def create_app(
         redirect_slashes=False,
     )
     api.state.service = service
-    for router in _all_routers() if routers is None else routers:
-        api.include_router(router)
+    if is_private:
+        api.add_middleware(RoutersOnDemand, api)
+    else:
+        for router in all_routers() if routers is None else routers:
+            api.include_router(router)
     api.mount("/static/dashboard", dashboard_files)
     answer_with_problems(api)
     add_problems_and_roles(api)
     # The last one added is the first to see a request.
     api.add_middleware(BodyLimit, service.settings)
-    api.add_middleware(Access, service.database, owner_token)
+    api.add_middleware(Access, service.database, is_private)
     api.add_middleware(Observation, service.metrics)
     return EscapedSlashes(api)
-
-
-def _all_routers() -> list[APIRouter]:
-    modules = pkgutil.iter_modules(earbench.app.routes.__path__, "earbench.app.routes.")
-    return [importlib.import_module(module.name).router for module in modules]

@@ -1,16 +1,14 @@
-"""Runs the application: in the foreground for a team, or in a thread for one program."""
+"""Runs the application as a server, or its job queue as a worker."""
 
 import gc
 import ipaddress
 import logging
-import secrets
 import signal
 import socket
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
 from typing import cast
 
 import anyio.to_thread
@@ -25,7 +23,7 @@ from earbench.app.middleware.access import is_loopback
 from earbench.app.routes import listener as listener_routes
 from earbench.db.audio import is_the_store_of
 from earbench.db.tokens import adopt_admin_token, any_token_exists
-from earbench.errors import ConflictError, InputError, UnavailableError
+from earbench.errors import InputError, UnavailableError
 from earbench.scratch import remove_abandoned
 from earbench.service.context import Service
 from earbench.settings import Settings
@@ -118,57 +116,6 @@ def work(settings: Settings) -> None:
         threading.Event().wait()
 
 
-@dataclass
-class _Private:
-    settings: Settings
-    url_and_token: tuple[str, str]
-    resources: ExitStack
-    users: int = 0
-
-
-_private: list[_Private] = []
-# Reentrant, since collecting an unclosed client's garbage can happen inside it.
-_private_turn = threading.RLock()
-
-
-@contextmanager
-def private_server(settings: Settings) -> Iterator[tuple[str, str]]:
-    """The service on the local store, for this program alone. Gives its URL and token.
-
-    A process can run one job queue, so those who are open at the same time share a server.
-    """
-    with _private_turn:
-        if not _private:
-            resources = ExitStack()
-            address = resources.enter_context(_in_a_thread(settings))
-            _private.append(_Private(settings, address, resources))
-        [shared] = _private
-        if shared.settings != settings:
-            raise ConflictError("A client with other settings is open. Close it first.")
-        shared.users += 1
-    try:
-        yield shared.url_and_token
-    finally:
-        with _private_turn:
-            shared.users -= 1
-            if not shared.users:
-                _private.pop().resources.close()
-
-
-@contextmanager
-def _in_a_thread(settings: Settings) -> Iterator[tuple[str, str]]:
-    token = secrets.token_urlsafe(32)
-    remove_abandoned()
-    with closing(Service(settings, is_private=True)) as service:
-        server = _Server(create_app(service, owner_token=token), settings, _BACKLOG)
-        listener = _listen("127.0.0.1", 0)
-        threading.Thread(target=server.run, args=([listener],), daemon=True).start()
-        try:
-            yield _url(listener), token
-        finally:
-            server.should_exit = True
-
-
 @contextmanager
 def _running(settings: Settings, *, is_worker: bool) -> Iterator[Service]:
     log_as_json()
@@ -207,6 +154,7 @@ def _tune_interpreter() -> None:
     # Full collections stop every request, mostly to look through imported modules and live rows.
     gc.freeze()
     gc.set_threshold(50_000)
+    gc.enable()
 
 
 def _listen(host: str, port: int) -> socket.socket:

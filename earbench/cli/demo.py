@@ -44,7 +44,7 @@ def demo(
 
     settings = load_settings().model_copy(update={"run_batches": True})
     # Not EARBENCH_URL's service: that one may be a team's.
-    with server.private_server(settings) as (url, token), Client(url, token) as client:
+    with Client(settings=settings) as client:
         example = _fill(client, settings.home.expanduser().resolve() / "demo")
         typer.echo(summarise(client))
         page = offer_listening_test(client)

@@ -29,16 +29,18 @@ from earbench.cli import (
     summary,
 )
 from earbench.errors import EarbenchError
+from earbench.garbage import pause_collection
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False)
 
 # In the order of the help.
-for module in (
+_MODULES = (
     *(score, measures, builds, submit, summary, gate, report, studies),
     *(listen, ratings, analyses, predictors),
     *(recognition, recognition_studies, conditions),
     *(serve, demo, admin),
-):
+)
+for module in _MODULES:
     app.add_typer(module.commands)
 
 
@@ -68,9 +70,27 @@ def _hide_flag_types(command: Any) -> None:
         _hide_flag_types(each)
 
 
+def _with_only(first_word: list[str]) -> typer.Typer | None:
+    """The program with just the named command, since building every command takes 0.1 s."""
+    program = typer.Typer(pretty_exceptions_enable=False, add_completion=False)
+    program.registered_callback = app.registered_callback
+    for module in _MODULES:
+        for command in module.commands.registered_commands:
+            assert command.callback
+            if [
+                command.name or typer.main.get_command_name(command.callback.__name__)
+            ] == first_word:
+                program.registered_commands.append(command)
+        for group in module.commands.registered_groups:
+            if [group.name] == first_word:
+                program.registered_groups.append(group)
+    return program if program.registered_commands or program.registered_groups else None
+
+
 def main() -> None:
+    pause_collection()
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
-    command = typer.main.get_command(app)
+    command = typer.main.get_command(_with_only(sys.argv[1:2]) or app)
     _hide_flag_types(command)
     try:
         command(prog_name="earbench")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import quote
 
 import httpx2
@@ -19,6 +19,9 @@ from tenacity import (
 
 from earbench.documents.base import LARGEST_PAGE, Page, Problem
 from earbench.errors import STATUS_OF, EarbenchError, InputError, UnavailableError
+
+if TYPE_CHECKING:
+    from earbench.settings import Settings
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -48,29 +51,26 @@ class Connection:
         *,
         timeout_s: float = 900,
         retries: int = 6,
+        settings: "Settings | None" = None,
     ) -> None:
+        """With `settings`, it is to a private service that has them, whatever the URL."""
         self._retries = retries
         self._resources = ExitStack()
-        url = url or os.environ.get("EARBENCH_URL")
-        token = (token or os.environ.get("EARBENCH_TOKEN", "")).strip()
+        url = None if settings else url or os.environ.get("EARBENCH_URL")
         self.is_local = not url
-        if not url:
-            from earbench.app.server import private_server
-            from earbench.settings import load_settings
-
-            url, token = self._resources.enter_context(private_server(load_settings()))
-        if not url.startswith(("http://", "https://")):
-            raise InputError("The service's URL must start with http:// or https://.")
-        if not (token.isascii() and token.isprintable()):
-            raise InputError("The token holds characters that no token has.")
+        timeout = httpx2.Timeout(timeout_s, connect=10)
         self._http = self._resources.enter_context(
-            httpx2.Client(
-                base_url=url,
-                headers={"Authorization": f"Bearer {token}"} if token else {},
-                timeout=httpx2.Timeout(timeout_s, connect=10),
-                # A proxy cannot reach this machine's loopback.
-                trust_env=httpx2.URL(url).host not in ("127.0.0.1", "localhost", "::1"),
-            )
+            _remote(url, token, timeout) if url else self._local(settings, timeout)
+        )
+
+    def _local(self, settings: "Settings | None", timeout: httpx2.Timeout) -> httpx2.Client:
+        from earbench.app.private import private_app
+        from earbench.client.in_process import InProcess
+        from earbench.settings import load_settings
+
+        running = self._resources.enter_context(private_app(settings or load_settings()))
+        return httpx2.Client(
+            base_url="http://localhost", transport=InProcess(*running), timeout=timeout
         )
 
     def __enter__(self) -> Self:
@@ -149,6 +149,21 @@ class Connection:
             status = f"{response.status_code} {response.reason_phrase}"
             return kind(f"{self._address} answered {status}, not as earbench does.", code="http")
         return kind(problem.detail, code=problem.code)
+
+
+def _remote(url: str, token: str | None, timeout: httpx2.Timeout) -> httpx2.Client:
+    token = (token or os.environ.get("EARBENCH_TOKEN", "")).strip()
+    if not url.startswith(("http://", "https://")):
+        raise InputError("The service's URL must start with http:// or https://.")
+    if not (token.isascii() and token.isprintable()):
+        raise InputError("The token holds characters that no token has.")
+    return httpx2.Client(
+        base_url=url,
+        headers={"Authorization": f"Bearer {token}"} if token else {},
+        timeout=timeout,
+        # A proxy cannot reach this machine's loopback.
+        trust_env=httpx2.URL(url).host not in ("127.0.0.1", "localhost", "::1"),
+    )
 
 
 def _pause_s(state: RetryCallState) -> float:

@@ -8,7 +8,7 @@ throughout, since a recording need not begin with a pause.
 from typing import Literal
 
 import numpy as np
-import scipy.special
+import scipy
 from numpy.random import Generator
 from pydantic import Field
 

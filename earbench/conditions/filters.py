@@ -8,7 +8,7 @@ that the filters of the G.191 software tool library have.
 from collections.abc import Mapping
 
 import numpy as np
-import scipy.fft
+import scipy
 
 from earbench.audio.arrays import Floats, Samples
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
-import scipy.fft
+import scipy
 from numpy.random import Generator
 
 from earbench.audio.arrays import Floats, Mask, Samples

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-import scipy.fft
+import scipy
 from numpy.random import Generator
 from pydantic import model_validator
 

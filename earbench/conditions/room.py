@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import scipy.signal
+import scipy
 from numpy.random import Generator
 from pydantic import Field, model_validator
 

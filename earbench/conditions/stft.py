@@ -7,7 +7,7 @@ applied on the way in and again on the way out. Hamming's is applied only on the
 from typing import Literal
 
 import numpy as np
-import scipy.fft
+import scipy
 
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import frames, hann

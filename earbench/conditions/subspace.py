@@ -6,7 +6,7 @@ no speech.
 """
 
 import numpy as np
-import scipy.fft
+import scipy
 from numpy.random import Generator
 from pydantic import Field
 

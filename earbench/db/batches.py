@@ -1,6 +1,6 @@
 """A batch's tasks: opening them, sharing them among jobs, and closing each exactly once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func, select, update
@@ -22,6 +22,12 @@ from earbench.scoring.records import Failure
 _MOST_PAIRS_IN_A_JOB = 16
 _MOST_BYTES_IN_A_JOB = 32_000_000
 _FEWEST_JOBS = 16
+# Starts the id of a job that is in no queue, since a program with no server made it.
+LOCAL = "local"
+_IS_LOCAL = Task.job.between(LOCAL, f"{LOCAL}z")
+
+StartTasks = Callable[[Session, Batch], list[str]]
+"""As `start_tasks`, but it also sees that the jobs will be run."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,7 @@ def note_submission(session: Session, batch: Batch) -> None:
     )
 
 
-def start_tasks(session: Session, batch: Batch) -> list[str]:
+def start_tasks(session: Session, batch: Batch, prefix: str = "") -> list[str]:
     """Make every failed or cancelled task pending. Returns the jobs to be queued for them."""
     reference, degraded = aliased(Audio), aliased(Audio)
     tasks = session.execute(
@@ -114,7 +120,7 @@ def start_tasks(session: Session, batch: Batch) -> list[str]:
             group_bytes = 0
         groups[-1].append(item_id)
         group_bytes += size
-    return assign_jobs(session, batch.id, groups)
+    return assign_jobs(session, batch.id, groups, prefix)
 
 
 def assign_jobs(
@@ -129,6 +135,19 @@ def assign_jobs(
     if rows:
         session.execute(update(Task), rows)
     return jobs
+
+
+def batches_with_local_jobs(session: Session) -> Sequence[str]:
+    return session.scalars(select(Task.batch_id).where(_IS_LOCAL).distinct()).all()
+
+
+def reassign_local_jobs(session: Session, batch_id: str) -> list[str]:
+    """Give their tasks to new jobs, which are to be queued."""
+    tasks = select(Task.job, Task.item_id).where(Task.batch_id == batch_id, _IS_LOCAL)
+    groups: dict[str | None, list[int]] = {}
+    for job, item_id in session.execute(tasks.order_by(Task.item_id)):
+        groups.setdefault(job, []).append(item_id)
+    return assign_jobs(session, batch_id, list(groups.values()))
 
 
 def cancel_tasks(session: Session, batch: Batch) -> None:

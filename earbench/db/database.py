@@ -1,5 +1,6 @@
 """Connections and transactions, with the same guarantees on SQLite and PostgreSQL."""
 
+import importlib
 import re
 import sqlite3
 import threading
@@ -8,11 +9,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
 from sqlalchemy import URL, ColumnElement, Engine, create_engine, event, make_url, or_, text
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import InstrumentedAttribute, Session
@@ -20,6 +20,9 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 from earbench.db.disk import reserve_released
 from earbench.db.models.base import Base
 from earbench.errors import InputError, UnavailableError
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 LOCK_WAIT_S = 120
 # A process that is frozen, or cut off, loses its locks after this long.
@@ -104,9 +107,9 @@ def connection_name(process_id: str) -> str:
     return f"earbench {process_id}"
 
 
-def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
+def upsert(session: Session, model: type[Base]) -> "sqlite.Insert | postgresql.Insert":
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
+    dialect = importlib.import_module(f"sqlalchemy.dialects.{session.get_bind().dialect.name}")
     table = Base.metadata.tables[model.__tablename__]
     statement: sqlite.Insert | postgresql.Insert = dialect.insert(table)
     return statement

@@ -6,11 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, inspect, select, table
+from sqlalchemy import Connection, String, column, func, inspect, select, table
 from sqlalchemy.exc import OperationalError
 
 from earbench.db.database import Database
@@ -20,32 +16,44 @@ from earbench.errors import UnavailableError
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel, beside it in a checkout.
 SCRIPTS = _PACKAGE / "alembic" if (_PACKAGE / "alembic").is_dir() else _PACKAGE.parent / "alembic"
+_VERSIONS = table("alembic_version", column("version_num", String))
 _ADVISORY_LOCK = int.from_bytes(b"earbench")
 
 
 def revision_of(database: Database) -> str | None:
     """The version of its schema. None if earbench has never opened it."""
     with database.reading() as session:
-        return MigrationContext.configure(session.connection()).get_current_revision()
+        if not inspect(session.connection()).has_table(_VERSIONS.name):
+            return None
+        revision: str | None = session.scalar(select(_VERSIONS.c.version_num))
+        return revision
 
 
 def migrate(database: Database, to: str = "head") -> None:
     """Upgrade in one transaction. A database that is up to date is only read."""
-    config = Config(attributes={"database": database})
-    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-    scripts = ScriptDirectory.from_config(config)
+    # A script's name starts with its revision, so Alembic, which loads slowly, is seldom needed.
+    known = {script.stem.partition("_")[0] for script in (SCRIPTS / "versions").glob("*.py")}
     try:
         with database.making_room():
             found = revision_of(database)
-        if found and found not in {script.revision for script in scripts.walk_revisions()}:
+        if found and found not in known:
             raise UnavailableError(
                 f"The database was written by a newer earbench (schema {found}); upgrade this one."
             )
-        if found != scripts.get_current_head():
-            command.upgrade(config, to)
+        if found != max(known):
+            _upgrade(database, to)
     except (OperationalError, OSError) as error:
         cause = getattr(error, "orig", error)
         raise UnavailableError(f"The database cannot be opened: {cause}") from error
+
+
+def _upgrade(database: Database, to: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"database": database})
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    command.upgrade(config, to)
 
 
 @contextmanager

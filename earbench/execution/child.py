@@ -13,6 +13,7 @@ from typing import IO, Any, Literal
 
 from earbench.execution.groups import end_group, lead_group
 from earbench.execution.memory import allowed_bytes
+from earbench.garbage import pause_collection
 
 Reply = tuple[Literal["progress", "result", "error"], Any]
 
@@ -20,6 +21,7 @@ Reply = tuple[Literal["progress", "result", "error"], Any]
 def serve() -> None:
     lead_group(int(sys.argv[1]))
     requests, replies = _take_pipes()
+    pause_collection()
     # If memory runs out all the same, Linux kills a child and not the server.
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")

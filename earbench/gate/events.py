@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from earbench.gate.changes import ChangeTable
 from earbench.gate.columns import quality_details
@@ -41,7 +41,7 @@ def find_new_events(
         return NewEvents()
 
     appeared, mended = groups.sum(has_new).astype(int), groups.sum(has_mended).astype(int)
-    outnumber = special.bdtr(mended, appeared + mended, 0.5) < alpha / 2
+    outnumber = scipy.special.bdtr(mended, appeared + mended, 0.5) < alpha / 2
     is_excused = ~outnumber[groups.codes] & quality.within_chance
     return NewEvents(
         {row: events for row, events in new.items() if not is_excused[row]},

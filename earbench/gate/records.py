@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, computed_field
+from pydantic import ConfigDict, Field, StringConstraints, computed_field
 
 from earbench.documents.base import LARGEST_PAGE, Document, Name, Page, Submission
 from earbench.scoring.events import Event
@@ -220,6 +220,9 @@ class PolicyRequest(Submission):
 
 
 class TrendQuery(Document):
+    # FastAPI warns of a parameter that is built on first use.
+    model_config = ConfigDict(defer_build=False)
+
     condition: Name | None = Field(default=None, description="Give its means, not all items'.")
     branch: Name | None = None
     policy: PolicyText | None = Field(default=None, description="Default: each study's own.")

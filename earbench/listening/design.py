@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy import special
+import scipy
 
 from earbench.documents.base import LONGEST_NAME, Document
 from earbench.documents.listening import MOST_LISTENERS, ListeningSettings, Plan
@@ -160,7 +160,7 @@ class _Size:
         elif self._settings.method == "ccr":
             # Two conditions are each compared with the reference, and then with each other.
             variance *= 2
-        quantiles = t_critical(hearing - 1) + special.stdtrit(hearing - 1, power)
+        quantiles = t_critical(hearing - 1) + scipy.special.stdtrit(hearing - 1, power)
         return np.asarray(quantiles * np.sqrt(variance / hearing))
 
 

@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-import scipy.fft
+import scipy
 
 from earbench.audio.arrays import Samples
 from earbench.audio.framing import excerpt
 from earbench.audio.level import active_level
 from earbench.audio.recording import Recording
-from earbench.conditions import filters
 from earbench.execution.pairs import PairReader
 
 LEVEL_DBOV = -26
@@ -79,6 +78,8 @@ def as_pcm(signals: Sequence[Samples]) -> bytes:
 
 def _resampled(recording: Recording, rate: int, cutoff_hz: int | None) -> Samples:
     """Through one long FFT, which keeps 99% of the band where the scorer's resampler keeps 91%."""
+    from earbench.conditions import filters  # Most who import this module make no sound.
+
     rows, own_rate = np.atleast_2d(recording.audio), recording.rate
     rows = rows - rows.mean(axis=1, keepdims=True)
     if own_rate == rate and cutoff_hz is None:

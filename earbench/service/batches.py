@@ -8,7 +8,7 @@ from functools import cache
 from sqlalchemy.orm import Session
 
 from earbench.db.audio import hold_audio
-from earbench.db.batches import find_batch, note_submission, open_batch, queue_depth, start_tasks
+from earbench.db.batches import StartTasks, find_batch, note_submission, open_batch, queue_depth
 from earbench.db.items import ItemUpdate, items_of, lacks_a_reference, pair_of, put_items
 from earbench.db.models.batches import Batch
 from earbench.db.models.studies import StudyRow
@@ -37,7 +37,9 @@ def submit_batch(
         has_references = request.items[0].reference is not None
     else:
         has_references = _has_references(service, study_name)
-    queue = service.jobs.route(measures_to_route(plan.measures, has_references=has_references))
+    start_tasks = service.jobs.starter(
+        measures_to_route(plan.measures, has_references=has_references)
+    )
     with service.database.writing() as session:
         study = study_for_writing(session, study_name, create=request.items is not None)
         label_study(
@@ -52,9 +54,8 @@ def submit_batch(
         batch = open_batch(session, study, digest, plan.names, list(pairs))
         if request.items is not None:
             note_submission(session, batch)
-        _start(service, session, batch, queue)
-    service.jobs.attend_to(batch.id)
-    service.jobs.wake()
+        _start(service, session, batch, start_tasks)
+    service.jobs.attend_to(batch.id, is_new=True)
     return batch.id, replaced if replaced.scores or replaced.rated_items else None
 
 
@@ -68,12 +69,11 @@ def retry_batch(service: Service, batch_id: str) -> None:
         batch, study = find_batch(session, batch_id)
     measures = plan_request(service.database, batch.measures).measures
     has_references = _has_references(service, study.name)
-    queue = service.jobs.route(measures_to_route(measures, has_references=has_references))
+    start_tasks = service.jobs.starter(measures_to_route(measures, has_references=has_references))
     with service.database.writing() as session:
         study_for_writing(session, study.name)
-        _start(service, session, batch, queue)
-    service.jobs.attend_to(batch_id)
-    service.jobs.wake()
+        _start(service, session, batch, start_tasks)
+    service.jobs.attend_to(batch_id, is_new=True)
 
 
 def _has_references(service: Service, study_name: str) -> bool:
@@ -81,14 +81,13 @@ def _has_references(service: Service, study_name: str) -> bool:
         return not lacks_a_reference(session, study_name)
 
 
-def _start(service: Service, session: Session, batch: Batch, queue: str) -> None:
+def _start(service: Service, session: Session, batch: Batch, start_tasks: StartTasks) -> None:
     waiting = queue_depth(session)
     jobs = start_tasks(session, batch)
     limit = service.settings.max_queued_items
     # An empty queue takes any batch, or a large one could never be accepted.
     if jobs and waiting and queue_depth(session) > limit:
         raise BusyError(f"{waiting:,} items are queued, and this batch would pass {limit:,}.")
-    service.jobs.enqueue(session, queue, jobs)
 
 
 def _new_pairs(

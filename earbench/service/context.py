@@ -8,6 +8,7 @@ from earbench.db.database import Database
 from earbench.db.migrate import migrate
 from earbench.db.store import AudioStore
 from earbench.execution.pool import Pool
+from earbench.service.jobs.own_batches import OwnBatches
 from earbench.service.jobs.queue import JobQueue
 from earbench.service.jobs.runner import JobRunner
 from earbench.service.metrics import Metrics
@@ -35,7 +36,7 @@ class Service:
         self.run = self._study_work.run
         self.scorer = Scorer(self.database, self.pool, self.limits, self.metrics)
         runner = JobRunner(self.database, self.store, self.scorer)
-        self.jobs = JobQueue(settings, self.database, runner, is_private=is_private)
+        self.jobs = (OwnBatches if is_private else JobQueue)(settings, self.database, runner)
 
     def close(self) -> None:
         self.jobs.stop()

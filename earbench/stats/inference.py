@@ -13,8 +13,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from earbench.errors import InputError
 from earbench.stats.labels import Floats, Indices, Labels, Names, renumber
@@ -32,19 +32,19 @@ Part = tuple[float, float]
 def t_critical(df: ArrayLike, alpha: float = ALPHA) -> Floats:
     """The multiple of a standard error that gives a two-sided interval, by default of 95%."""
     if np.ndim(df) == 0:
-        return np.asarray(special.stdtrit(df, 1 - alpha / 2))
+        return np.asarray(scipy.special.stdtrit(df, 1 - alpha / 2))
     # The inverse is slow, and a million items have only a few distinct numbers of votes.
     distinct, index = np.unique(np.asarray(df, np.float64), return_inverse=True)
-    return np.asarray(special.stdtrit(distinct, 1 - alpha / 2)[index])
+    return np.asarray(scipy.special.stdtrit(distinct, 1 - alpha / 2)[index])
 
 
 def variance_factors(df: Any) -> tuple[Any, Any]:
     """What a mean square on `df` degrees of freedom is multiplied by for its 95% limits."""
-    return df / special.chdtri(df, ALPHA / 2), df / special.chdtri(df, 1 - ALPHA / 2)
+    return df / scipy.special.chdtri(df, ALPHA / 2), df / scipy.special.chdtri(df, 1 - ALPHA / 2)
 
 
 def p_above(t: ArrayLike, df: ArrayLike) -> Floats:
-    return np.asarray(special.stdtr(df, np.negative(t)))
+    return np.asarray(scipy.special.stdtr(df, np.negative(t)))
 
 
 def p_two_sided(t: float, df: float) -> float:

@@ -5,9 +5,7 @@ by least squares: the analysis within blocks of an incomplete block design.
 """
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import pinvh
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from earbench.stats.labels import Floats, Indices, Labels, combine
 
@@ -26,12 +24,12 @@ class ListenerEffects:
         listener[cells], condition[cells] = listeners, conditions.codes
         heard = np.maximum(np.bincount(listener), 1)
 
-        incidence = sparse.csr_array((heard[listener] ** -0.5, (listener, condition)))
+        incidence = scipy.sparse.csr_array((heard[listener] ** -0.5, (listener, condition)))
         together = (incidence.T @ incidence).toarray()
         self._everyone = np.bincount(condition)
         self._information = np.diag(self._everyone) - together
-        self._covariance = pinvh(self._information, atol=1e-8)
-        self._component = connected_components(together, directed=False)[1]
+        self._covariance = scipy.linalg.pinvh(self._information, atol=1e-8)
+        self._component = scipy.sparse.csgraph.connected_components(together, directed=False)[1]
         self._linking = np.bincount(condition, heard[listener] > 1)
 
         deviations = means - (np.bincount(listener, means) / heard)[listener]

@@ -11,9 +11,9 @@ from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 from pydantic import Field
-from scipy import special
 
 from earbench.stats import correlation
 from earbench.stats.inference import ALPHA, Estimate, as_labels, fisher_z, holm, p_two_sided
@@ -212,7 +212,7 @@ def _test_error(name: str, first: _Fit, second: _Fit) -> ErrorTest:
     else:
         df = n - FITTED_PARAMETERS[first.mapping]
         figures = np.sqrt(totals / df)
-        textbook = 0.5 if are_equal else special.fdtr(df, df, totals.min() / totals.max())
+        textbook = 0.5 if are_equal else scipy.special.fdtr(df, df, totals.min() / totals.max())
     p = 1.0 if are_equal else _p(estimate, gaps, first)
     return ErrorTest(first=figures[0], second=figures[1], p=p, p1401_p=textbook)
 

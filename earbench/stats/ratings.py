@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from earbench.stats.correlation import Ranks, standardised
-from earbench.stats.inference import ALPHA, t_critical
+from earbench.stats.inference import t_critical
 from earbench.stats.labels import Floats, Indices, Labels, Mask
 from earbench.stats.records import as_column
 
-NORMAL_CRITICAL = float(special.ndtri(1 - ALPHA / 2))
+NORMAL_CRITICAL = 1.959963984540054  # At 1 - ALPHA / 2.
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 import ipaddress
 import re
-import secrets
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
@@ -39,11 +38,11 @@ def is_loopback(address: str) -> bool:
 
 
 class Access:
-    def __init__(self, app: ASGIApp, database: Database, owner_token: str | None) -> None:
-        """With `owner_token`, the service is private to the process that started it."""
+    def __init__(self, app: ASGIApp, database: Database, is_private: bool) -> None:
+        """Only the program that made a private service can reach it."""
         self._app = app
         self._database = database
-        self._owner_token = owner_token
+        self._is_private = is_private
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if needed := required_role(scope["method"], scope["path"]):
@@ -55,13 +54,11 @@ class Access:
 
     def _identify(self, scope: Scope) -> tuple[Role, str | None]:
         """The caller's role, and the name of its token."""
+        if self._is_private:
+            return Role.ADMIN, None
         headers = Headers(scope=scope)
         scheme, _, token = headers.get("authorization", "").partition(" ")
         token = token.strip() if scheme.lower() == "bearer" else ""
-        if self._owner_token:
-            if secrets.compare_digest(token.encode(), self._owner_token.encode()):
-                return Role.ADMIN, None
-            raise AccessError("This service is private to the program that started it.")
         with self._database.reading() as session:
             if token and (found := find_token(session, token)):
                 return Role(found.role), found.name

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-import scipy.fft
+import scipy
 
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import frames

@@ -1,7 +1,7 @@
 """What each paper's estimator hears of a narrowband frame. None of it depends on gain."""
 
 import numpy as np
-import scipy.fft
+import scipy
 
 from earbench.audio.arrays import Floats
 from earbench.audio.spectra import cepstra, mel_filterbank

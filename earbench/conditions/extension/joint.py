@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import scipy.special
+import scipy
 
 from earbench.asr.mixtures import Mixture
 from earbench.audio.arrays import Floats

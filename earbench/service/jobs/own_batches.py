@@ -1,6 +1,7 @@
 """Scores, for a program with no server, the batches that it submits or waits for, and no others.
 
-Their jobs are in the durable queue too, where a server finds what the program leaves undone.
+It never opens the durable queue, which takes longer to start than a small batch takes to score.
+Its jobs are marked as local, and any worker on the same database queues them when it next sweeps.
 """
 
 import logging
@@ -8,8 +9,16 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
-from earbench.db.batches import finish_tasks, load_job, pending_jobs, unfinished_jobs
+from earbench.db.batches import (
+    LOCAL,
+    StartTasks,
+    finish_tasks,
+    load_job,
+    pending_jobs,
+    start_tasks,
+)
 from earbench.db.database import Database
 from earbench.db.outages import OUTAGES
 from earbench.db.workers import live_workers
@@ -25,22 +34,23 @@ logger = logging.getLogger(__name__)
 
 
 class OwnBatches:
-    def __init__(
-        self,
-        settings: Settings,
-        database: Database,
-        runner: JobRunner,
-        on_finished: Callable[[list[str]], None],
-    ) -> None:
-        """`on_finished` is told of the jobs that have no task left."""
+    def __init__(self, settings: Settings, database: Database, runner: JobRunner) -> None:
         self._settings = settings
         self._database = database
         self._runner = runner
-        self._on_finished = on_finished
         self._threads: dict[str, threading.Thread] = {}
         self._starting = threading.Lock()
 
-    def attend_to(self, batch_id: str) -> None:
+    def start(self) -> None:
+        """There is nothing to do until a batch comes."""
+
+    def starter(self, _measures: list[str] | None) -> StartTasks:
+        return partial(start_tasks, prefix=LOCAL)
+
+    def attend_to(self, batch_id: str, *, is_new: bool = False) -> None:
+        """Someone is waiting for this batch, so see that something is working on it."""
+        if not self._settings.run_batches:
+            return
         with self._starting:
             self._threads = {id_: each for id_, each in self._threads.items() if each.is_alive()}
             if batch_id not in self._threads and not self._runner.stopping.is_set():
@@ -81,9 +91,6 @@ class OwnBatches:
         # Twice the processes, so that none idles while a finished job is being stored.
         for thread in [_started(take_jobs) for _ in range(2 * self._settings.processes)]:
             thread.join()
-        with self._database.reading() as session:
-            finished = set(jobs).difference(unfinished_jobs(session, jobs))
-        self._on_finished(sorted(finished))
 
     def _run(self, job_id: str) -> None:
         try:

@@ -2,7 +2,7 @@
 
 The tasks table says what is left to do; a DBOS workflow is only the call to do some of it. Every
 process sweeps for workflows whose worker died or that ended with tasks left, and queues those
-again.
+again. It also queues the jobs that programs with no server have left.
 """
 
 import logging
@@ -13,16 +13,35 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Session
 
-from earbench.db.batches import assign_jobs, finish_tasks, load_job, lock_job, unfinished_jobs
+from earbench.db.batches import (
+    StartTasks,
+    assign_jobs,
+    batches_with_local_jobs,
+    find_batch,
+    finish_tasks,
+    load_job,
+    lock_job,
+    reassign_local_jobs,
+    start_tasks,
+    unfinished_jobs,
+)
 from earbench.db.database import Database
+from earbench.db.items import lacks_a_reference
 from earbench.db.models.batches import Worker
 from earbench.db.outages import OUTAGES
+from earbench.db.studies import study_for_writing
 from earbench.db.workers import beat, forget_workers, live_workers, release_locks_of, silent_workers
-from earbench.errors import NotFoundError
+from earbench.errors import InputError, NotFoundError
 from earbench.scoring.records import Failure
-from earbench.service.jobs.own_batches import OwnBatches
-from earbench.service.jobs.routing import needs_of, provided_here, queue_for, queues_of
+from earbench.service.jobs.routing import (
+    measures_to_route,
+    needs_of,
+    provided_here,
+    queue_for,
+    queues_of,
+)
 from earbench.service.jobs.runner import JobRunner
+from earbench.service.measures import plan_measures
 from earbench.settings import Settings
 
 if TYPE_CHECKING:
@@ -50,18 +69,13 @@ logger = logging.getLogger(__name__)
 class JobQueue:
     """One to a process, since DBOS keeps global state. It is imported late, as it loads slowly."""
 
-    def __init__(
-        self, settings: Settings, database: Database, runner: JobRunner, *, is_private: bool
-    ) -> None:
-        """A private one takes no jobs from the queue, and runs only its own program's batches."""
+    def __init__(self, settings: Settings, database: Database, runner: JobRunner) -> None:
         self._settings = settings
         self._database = database
         self._runner = runner
         self._id = database.process_id
         self._provides = provided_here()
-        self._is_private = is_private
-        self._queues = queues_of(self._provides) if settings.run_batches and not is_private else []
-        self._own = OwnBatches(settings, database, runner, self._forget)
+        self._queues = queues_of(self._provides) if settings.run_batches else []
         self._client: DBOSClient | None = None
         self._starting = threading.Lock()
         self._running: set[str] = set()
@@ -73,14 +87,12 @@ class JobQueue:
             if self._client is None:
                 self._beat()
                 self._client = self._launch()
-                if not self._is_private:
-                    self._sweeper.start()
+                self._sweeper.start()
 
-    def attend_to(self, batch_id: str) -> None:
-        """Someone is waiting for this batch, so see that something is working on it."""
-        self.start()
-        if self._is_private and self._settings.run_batches:
-            self._own.attend_to(batch_id)
+    def attend_to(self, batch_id: str, *, is_new: bool = False) -> None:
+        """Someone is waiting for this batch. If it has new jobs, look for them now."""
+        if is_new:
+            self._wake()
 
     def stop(self) -> None:
         """Take no more jobs, and give those that run time to store the pairs they have scored."""
@@ -88,11 +100,8 @@ class JobQueue:
             return
         from dbos import DBOS
 
-        if self._is_private:
-            self._own.stop()
-        else:
-            self._runner.stopping.set()
-            self._sweeper.join(timeout=1)
+        self._runner.stopping.set()
+        self._sweeper.join(timeout=1)
         drain_s = self._settings.drain_s if self._running else 0
         last_call = threading.Timer(max(0, drain_s - 2), self._runner.pool.close)
         last_call.start()
@@ -102,9 +111,13 @@ class JobQueue:
         with suppress(*OUTAGES), self._database.writing() as session:
             forget_workers(session, [self._id])
 
-    def route(self, measures: list[str] | None) -> str:
-        """The queue for jobs that compute these measures. Call it outside any transaction."""
+    def starter(self, measures: list[str] | None) -> StartTasks:
+        """For a batch that computes these measures. Call it outside any transaction."""
         self.start()
+        queue = self._route(measures)
+        return lambda session, batch: self._enqueue(session, queue, start_tasks(session, batch))
+
+    def _route(self, measures: list[str] | None) -> str:
         with self._database.reading() as session:
             workers = live_workers(session, self._settings.worker_timeout_s)
         queue = queue_for(measures, [set(w.provides) for w in workers] or [self._provides])
@@ -123,9 +136,9 @@ class JobQueue:
             on_conflict="always_update",
         )
 
-    def enqueue(self, session: Session, queue: str, jobs: Sequence[str]) -> None:
+    def _enqueue(self, session: Session, queue: str, jobs: list[str]) -> list[str]:
         """Queue jobs in the transaction that stores their tasks, so both happen or neither."""
-        assert self._client, "route() has started the queue"
+        assert self._client, "the queue has been started"
         for position, job in enumerate(jobs, start=1):
             self._client.enqueue_in_transaction(
                 session,
@@ -139,14 +152,9 @@ class JobQueue:
                 },
                 job,
             )
+        return jobs
 
-    def _forget(self, jobs: list[str]) -> None:
-        from dbos import DBOS
-
-        DBOS.delete_workflows(jobs)
-
-    def wake(self) -> None:
-        """Look for jobs now, and not at the next poll."""
+    def _wake(self) -> None:
         from dbos import DBOS
 
         if not self._runner.stopping.is_set():
@@ -187,7 +195,7 @@ class JobQueue:
                     self._runner.run(job_id)
             finally:
                 self._running.discard(job_id)
-            self.wake()
+            self._wake()
 
         DBOS.listen_queues(self._queues)
         DBOS.launch()
@@ -212,6 +220,7 @@ class JobQueue:
                     workers = live_workers(session, self._settings.worker_timeout_s)
                 self._take_over_from_the_dead()
                 self._adopt_unheard_queues(workers)
+                self._adopt_local_jobs()
                 self._clear_ended_workflows()
             except Exception:
                 # Whatever failed, a process that stops sweeping is taken for dead.
@@ -245,6 +254,25 @@ class JobQueue:
             ):
                 self._register(self._queues[-1], self._settings.processes)
                 DBOS.resume_workflows([j.workflow_id for j in jobs], queue_name=self._queues[-1])
+
+    def _adopt_local_jobs(self) -> None:
+        """Queue what programs with no server have submitted."""
+        with self._database.reading() as session:
+            batch_ids = batches_with_local_jobs(session) if self._queues else []
+        for batch_id in batch_ids:
+            with suppress(NotFoundError):
+                with self._database.reading() as session:
+                    batch, study = find_batch(session, batch_id)
+                    measures = None
+                    # If a predictor has been deleted, any worker can fail the tasks.
+                    with suppress(InputError):
+                        measures = plan_measures(session, batch.measures).measures
+                    has_references = not lacks_a_reference(session, study.name)
+                queue = self._route(measures_to_route(measures, has_references=has_references))
+                with self._database.writing() as session:
+                    study_for_writing(session, study.name)
+                    self._enqueue(session, queue, reassign_local_jobs(session, batch_id))
+                self._wake()
 
     def _clear_ended_workflows(self) -> None:
         from dbos import DBOS
@@ -285,4 +313,4 @@ class JobQueue:
         else:
             singles = [[item_id] for item_id in item_ids]
             jobs = assign_jobs(session, tasks[0].batch_id, singles, prefix=_SUSPECT)
-        self.enqueue(session, str(workflow.queue_name), jobs)
+        self._enqueue(session, str(workflow.queue_name), jobs)
