@@ -100,15 +100,29 @@ class Answers:
         path = [*self._path, "items", name]
         found = self.items[name]["diagnostics"]
         parts = [{key: part[key] for key in ("channel", "play")} for part in found["parts"]]
-        sources: list[Query] = [*parts[:_MOST_PARTS]] or [{}]
-        for part in sources:
-            seconds = self._get([*path, "spectrograms"], part)["seconds"]
+        shown: list[Query] = [*parts[:_MOST_PARTS]] or [{}]
+        for part in shown:
             self._get([*path, "phones"], part)
-        if parts and max(found["reference_channels"], found["degraded_channels"]) == 2:
-            plays = {part["play"] for part in sources}
-            sources = [{"stereo": "true", "play": play} for play in sorted(plays)]
-        for source, start_s in product(sources, range(0, math.ceil(seconds), _CHUNK_S)):
-            query = {**source, "start_s": start_s, "end_s": start_s + _CHUNK_S}
+        is_stereo = (
+            bool(parts) and max(found["reference_channels"], found["degraded_channels"]) == 2
+        )
+        self._add_view(path, shown, is_stereo)
+        # What alignment leaves out is heard only as recorded.
+        events = self.items[name]["events"] or []
+        is_outside = any(event["kind"] == "outside_speech" for event in events)
+        is_short = found["degraded_seconds"] <= LONGEST_EXCERPT_S
+        if is_short and (is_outside or found["outside_sounds"] or found["delay_changes"]):
+            self._add_view(path, shown, is_stereo, clock="degraded")
+
+    def _add_view(self, path: list[str], parts: list[Query], is_stereo: bool, **view: str) -> None:
+        for part in parts:
+            seconds = self._get([*path, "spectrograms"], {**part, **view})["seconds"]
+        if is_stereo:
+            parts = [
+                {"stereo": "true", "play": play} for play in sorted({p["play"] for p in parts})
+            ]
+        for part, start_s in product(parts, range(0, math.ceil(seconds), _CHUNK_S)):
+            query = {**part, **view, "start_s": start_s, "end_s": start_s + _CHUNK_S}
             audio = base64.b64encode(self._fetch([*path, "audio"], query)).decode()
             self.answers.append({"path": [*path, "audio"], "query": query, "base64": audio})
 

@@ -1,4 +1,4 @@
-"""What an item looks and sounds like. Every time is in seconds on the reference's clock."""
+"""What an item looks and sounds like. Times are in seconds, by default on the reference's clock."""
 
 from typing import Literal
 
@@ -9,21 +9,34 @@ from earbench.documents.base import Document, Submission
 LONGEST_EXCERPT_S = 60
 MOST_COLUMNS = 2000
 
+Clock = Literal["reference", "degraded"]
+
 
 class Window(Submission):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    start_s: float = Field(default=0, ge=0, le=10**6)
-    end_s: float | None = Field(default=None, gt=0, le=10**6, description="Default: the end.")
+    start_s: float = Field(default=0, ge=-(10**6), le=10**6)
+    end_s: float | None = Field(
+        default=None, ge=-(10**6), le=10**6, description="Default: the end."
+    )
     channel: int | None = Field(default=None, ge=0, description="Default: the first one scored.")
     play: int = Field(default=0, ge=0, description="Which occurrence of the reference, from 0.")
 
 
-class AudioQuery(Window):
+class SignalWindow(Window):
+    clock: Clock = Field(
+        default="reference",
+        description="`degraded` gives all of that file as it was recorded, with the reference "
+        "moved to wherever it was found in it.",
+    )
+    pad: bool = Field(default=False, description="Give silence beyond either end of the item.")
+
+
+class AudioQuery(SignalWindow):
     stereo: bool = Field(default=False, description="Channels 0 and 1, in place of `channel`.")
 
 
-class SpectrogramQuery(Window):
+class SpectrogramQuery(SignalWindow):
     columns: int = Field(default=1000, ge=1, le=MOST_COLUMNS, description="At most this many.")
 
 

@@ -3,16 +3,18 @@
 import io
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from earbench.audio.alignment.delay import Span, compensate
+from earbench.audio.alignment.drift import without_drift
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import chunks, excerpt, hann
 from earbench.audio.resample import resample
 from earbench.audio.spectra import decibels, power_blocks
-from earbench.documents.signals import Phones, Spectrograms
+from earbench.documents.signals import Clock, Phones, Spectrograms
 from earbench.errors import InputError
 from earbench.execution.pairs import PairReader
 from earbench.scoring.measure import MeasureError
@@ -33,7 +35,7 @@ _FLOOR_DB = -255 * _STEP_DB
 
 @dataclass(frozen=True)
 class AlignedPair:
-    """Both signals on the reference's clock, and their distance by frame, as files in a folder."""
+    """Both signals on one clock, and their distance by frame, as files in a folder."""
 
     folder: Path
     rate: int
@@ -48,16 +50,21 @@ class AlignedPair:
         return np.asarray(values)
 
 
-def align_into(folder: Path, reader: PairReader, channel: int | None, play: int) -> AlignedPair:
+def align_into(
+    folder: Path, reader: PairReader, channel: int | None, play: int, clock: Clock
+) -> AlignedPair:
     from earbench.scoring.measures.envelopes import distance_by_frame
 
     parts = _read_parts(reader)
     pair = _scored(parts, channel, play)
-    signals = pair.aligned() if pair else _unscored(parts, channel or 0, play)
+    if clock == "degraded":
+        signals = _as_recorded(parts, channel)
+    else:
+        signals = pair.aligned() if pair else _unscored(parts, channel or 0, play)
     for side, samples in zip(_SIDES, signals, strict=True):
         np.save(folder / side, samples)
     distance = np.empty((2, 0))
-    if pair and pair.has_reference:
+    if pair and pair.has_reference and clock == "reference":
         with suppress(MeasureError):
             distance = np.stack(distance_by_frame(pair))
     np.save(folder / "distance", distance)
@@ -89,8 +96,10 @@ def cut_audio(pairs: list[AlignedPair], start_s: float, end_s: float) -> bytes:
     import soundfile
 
     rate = pairs[0].rate
-    window = slice(round(start_s * rate), round(end_s * rate))
-    channels = np.column_stack([pair.read(side)[window] for pair in pairs for side in _SIDES])
+    window = round(start_s * rate), round(end_s * rate)
+    channels = np.column_stack(
+        [excerpt(pair.read(side), *window) for pair in pairs for side in _SIDES]
+    )
     file = io.BytesIO()
     soundfile.write(file, channels, rate, subtype="FLOAT", format="WAV")
     return file.getvalue()
@@ -138,6 +147,33 @@ def _unscored(parts: Parts, channel: int, play: int) -> tuple[Samples, Samples]:
     start, stop = (round(s * theirs.rate) for s in _play_of(parts.channels[0], play).extent_s)
     during = resample(excerpt(theirs.samples, start, stop), theirs.rate, ours.rate)
     return ours.samples, excerpt(during, 0, len(ours.samples))
+
+
+def _as_recorded(parts: Parts, channel: int | None) -> tuple[Samples, Samples]:
+    """All of a degraded channel at the reference's rate, and the reference wherever it plays."""
+    index = parts.channels[0].index if channel is None or parts.count == 1 else channel
+    recording = parts.pair.degraded.channels[index % len(parts.pair.degraded.channels)]
+    rate = parts.pair.rate
+    degraded = resample(recording.samples, recording.rate, rate)
+    reference = np.zeros_like(degraded)
+    for part in parts.all:
+        if part.channel == index:
+            moved = _reference_as_played(part.pair)
+            room = reference[round(part.play.origin_s * rate) :][: len(moved)]
+            room += moved[: len(room)]
+    return reference, degraded
+
+
+def _reference_as_played(pair: Pair) -> Samples:
+    """The reverse of alignment: the reference is given the delay and the drift that were found."""
+    spans = tuple(
+        Span(max(each.start_s + each.delay_s, 0), max(each.stop_s + each.delay_s, 0), -each.delay_s)
+        for each in pair.delay.spans
+    )
+    reverse = replace(pair.delay, spans=spans, main_s=-pair.delay.main_s)
+    length = round(pair.degraded.seconds * pair.rate / (1 + pair.drift))
+    moved = compensate(pair.reference.samples, pair.rate, reverse, length)
+    return without_drift(moved, 1 / (1 + pair.drift) - 1) if pair.drift else moved
 
 
 def _play_of(channel: Channel, play: int) -> Play:

@@ -13,7 +13,9 @@ from earbench.db.studies import find_study
 from earbench.documents.signals import (
     LONGEST_EXCERPT_S,
     AudioQuery,
+    Clock,
     Phones,
+    SignalWindow,
     SpectrogramQuery,
     Spectrograms,
     Window,
@@ -35,14 +37,14 @@ def pair_named(service: Service, study: str, item: str) -> PairInput:
 
 
 def spectrograms_in(service: Service, pair: PairInput, query: SpectrogramQuery) -> Spectrograms:
-    aligned = _align(service, pair, query.channel, query.play)
+    aligned = _align(service, pair, query.channel, query.play, query.clock)
     start_s, end_s = _bounds(query, aligned)
     return service.pool.call(excerpts.draw_spectrograms, aligned, start_s, end_s, query.columns)
 
 
 def audio_in(service: Service, pair: PairInput, query: AudioQuery) -> bytes:
     channels = (0, 1) if query.stereo else (query.channel,)
-    aligned = [_align(service, pair, channel, query.play) for channel in channels]
+    aligned = [_align(service, pair, channel, query.play, query.clock) for channel in channels]
     return service.pool.call(excerpts.cut_audio, aligned, *_excerpt_bounds(query, aligned[0]))
 
 
@@ -61,18 +63,21 @@ def phones_in(service: Service, pair: PairInput, window: Window) -> Phones:
 
 
 def _align(
-    service: Service, pair: PairInput, channel: int | None, play: int
+    service: Service, pair: PairInput, channel: int | None, play: int, clock: Clock = "reference"
 ) -> excerpts.AlignedPair:
+    # The degraded file's clock covers every play.
+    play = play if clock == "reference" else 0
+
     def align() -> excerpts.AlignedPair:
         with ExitStack() as on_failure, reader_of(service, pair) as reader:
             folder = on_failure.enter_context(scratch_folder())
-            aligned = service.pool.call(excerpts.align_into, folder, reader, channel, play)
+            aligned = service.pool.call(excerpts.align_into, folder, reader, channel, play, clock)
             kept = on_failure.pop_all()
         # The folder outlasts its place in the memo for as long as a request is reading it.
         weakref.finalize(aligned, kept.close)
         return aligned
 
-    return caches.aligned_pair((pair, channel, play), align)
+    return caches.aligned_pair((pair, channel, play, clock), align)
 
 
 @contextmanager
@@ -83,7 +88,11 @@ def reader_of(service: Service, pair: PairInput) -> Iterator[PairReader]:
 
 
 def _bounds(window: Window, aligned: excerpts.AlignedPair) -> tuple[float, float]:
-    end_s = min(window.end_s or aligned.seconds, aligned.seconds)
+    end_s = aligned.seconds if window.end_s is None else window.end_s
+    if not (isinstance(window, SignalWindow) and window.pad):
+        if window.start_s < 0:
+            raise InputError(f"`start_s` is {window.start_s:g}, but the item starts at 0.")
+        end_s = min(end_s, aligned.seconds)
     if round(window.start_s * aligned.rate) >= round(end_s * aligned.rate):
         raise InputError(
             f"The item lasts {aligned.seconds:g} s, "

@@ -151,4 +151,4 @@ def user(request, demo_network):
     demo_network.requests.clear()
     yield user
     user.value_of(f"({GO_TO})('#/nowhere')")
-    assert user.value_of("faults.splice(0)") == []
+    assert user.value_of("(takeRecording(), faults.splice(0))") == []

@@ -51,21 +51,6 @@ def test_a_study_in_a_series_leads_with_its_verdict(tab):
     expect(tab.page.locator(".verdict")).to_contain_text("Regression")
 
 
-def test_the_old_build_is_played_against_the_new_at_the_fault(tab, demo):
-    study = f"{SERIES}/v5-lost-frames"
-    [worst] = demo.client.compare(study).worst
-    tab.visit(address("studies", study, "compare"))
-    builds = tab.panel("Old against new")
-    expect(builds).to_contain_text(f"around {worst.events[0].start_s:.2f} s")
-    expect(builds.get_by_role("heading", name="Difference")).to_be_visible()
-
-    builds.get_by_role("button", name="Play").click()
-    expect(builds.get_by_role("button", name="Pause")).to_be_visible()
-    expect(builds.get_by_role("button", name="Play")).to_be_visible()
-    heard = [str(request) for request in tab.requests if "/audio?" in str(request)]
-    assert sorted("v3-less-noise" in each for each in heard) == [False, True]
-
-
 def test_verdicts_change_without_a_reload_and_a_silent_file_is_the_worst(
     open_tab, demo, noisy_pairs, tmp_path
 ):

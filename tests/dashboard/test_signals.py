@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pytest
 import soundfile
+import soxr
 
 from earbench.documents.signals import Phones, Spectrograms
 from tests.dashboard.helpers import write_long_pair, write_table
@@ -93,7 +94,7 @@ def test_a_replaced_pair_is_shown_anew(http, post, speech):
 
 
 def test_a_long_item_is_sent_at_a_bounded_size(client, http, speech, tmp_path):
-    files = write_long_pair(tmp_path, speech, seconds=90)
+    files = write_long_pair(tmp_path, speech, seconds=61)
     client.evaluate(*files, measures=["snr"], study="s", item="i")
     whole, part = pictures(http), pictures(http, start_s=40, end_s=45)
     assert len(whole.reference) == len(part.reference) == 1000 * whole.rows
@@ -101,12 +102,13 @@ def test_a_long_item_is_sent_at_a_bounded_size(client, http, speech, tmp_path):
         assert "at most 60 s" in http.get(f"{ITEM}/{route}").json()["detail"]
 
 
-@pytest.mark.parametrize(
-    "query", ["start_s=99", "start_s=2&end_s=1", "start_s=-1", "end_s=nan", "columns=9999", "x=1"]
-)
-def test_a_bad_window_is_refused(http, post, speech, query):
+def test_a_bad_window_is_refused(http, post, speech):
     post(speech, speech)
-    assert http.get(f"{ITEM}/spectrograms?{query}").status_code == 422
+    for query in (
+        *("start_s=99", "start_s=2&end_s=1", "start_s=-1", "end_s=0", "end_s=nan"),
+        *("columns=9999", "clock=mine", "pad=true&start_s=2&end_s=1", "x=1"),
+    ):
+        assert http.get(f"{ITEM}/spectrograms?{query}").status_code == 422, query
 
 
 def test_an_item_from_a_table_has_no_signals(client, http, tmp_path):
@@ -126,6 +128,8 @@ def test_each_channel_and_play_can_be_heard(http, post, speech):
     assert np.array_equal(audio(http), [speech, speech])
     assert np.array_equal(audio(http, channel=1, play=1), [speech / 2, speech / 4])
     assert np.array_equal(audio(http, stereo=True, play=1), np.outer([1, 0.5, 0.5, 0.25], speech))
+    whole = np.concatenate([speech, speech, speech / 2, speech / 4]).reshape(2, -1)
+    assert np.array_equal(audio(http, clock="degraded", channel=1), whole * [[0.5], [1]])
     for missing in ({"channel": 2}, {"play": 2}):
         assert "channels 0 to 1 and plays 0 to 1" in http.get(f"{ITEM}/audio", params=missing).text
 
@@ -134,6 +138,27 @@ def test_sound_in_a_channel_that_was_not_scored_can_be_heard(http, post, speech)
     post(speech[:, None] * [0, 1], np.pad(speech, (800, 0))[:, None] * [0.25, 1])
     assert np.array_equal(audio(http, stereo=True), np.outer([0, 0.25, 1, 1], speech))
     assert pictures(http, channel=0).distance_db == []
+
+
+def test_as_recorded_all_of_the_file_is_there_with_the_reference_in_step(http, post, speech):
+    beep = np.float32(0.1 * np.sin(np.arange(3200)))
+    before, after = speech[:24000], speech[24000:]
+    recorded = np.concatenate([beep, before, beep, after, beep])
+    post(speech, recorded)
+    reference, degraded = audio(http, clock="degraded")
+    assert np.array_equal(degraded, recorded)
+    expected = np.concatenate([0 * beep, before, 0 * beep, after, 0 * beep])
+    assert np.mean(np.abs(reference - expected) > 1e-3) < 0.01
+    assert pictures(http, clock="degraded").seconds == len(recorded) / RATE
+
+    padded = audio(http, clock="degraded", start_s=-0.5, end_s=len(recorded) / RATE + 1, pad=True)
+    assert np.array_equal(padded[1], np.pad(recorded, (RATE // 2, RATE)))
+
+
+def test_as_recorded_the_reference_follows_a_drifting_clock(http, post, speech):
+    found = post(speech, np.pad(soxr.resample(speech, 1, 1.001), 800)).diagnostics
+    assert found.drift_ppm == pytest.approx(1000, abs=20)
+    assert np.corrcoef(audio(http, clock="degraded"))[0, 1] > 0.99
 
 
 def test_a_post_can_mix_channels_and_declare_each_headerless_file(http, speech):

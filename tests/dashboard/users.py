@@ -69,6 +69,11 @@ class User:
         height = round(box["y"] + box["height"] / 2)
         self.stroke([(round(box["x"] + share * box["width"]), height) for share in shares])
 
+    def hear(self):
+        """What the dashboard's player puts out, until it stops by itself."""
+        self.wait_for("window.hasSounded && document.querySelector('.play').textContent == 'Play'")
+        return self.record()
+
     def record(self):
         """Waits for quiet. Gives what has come out since the last call: (2, frames)."""
         self.wait_for("window.isQuiet")

@@ -1,4 +1,4 @@
-"""An item's signals, aligned as they were for scoring, a window at a time."""
+"""An item's signals, aligned as they were for scoring or as recorded, a window at a time."""
 
 from typing import Annotated
 

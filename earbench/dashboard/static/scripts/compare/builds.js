@@ -1,93 +1,103 @@
 // Plays the old build against the new one, around an item's worst new event.
 
 import { get } from "../api.js";
-import { h, replace } from "../dom.js";
-import { isStereo, partIn } from "../item/parts.js";
-import { Player } from "../item/player.js";
+import { h } from "../dom.js";
+import {
+  CLOCKS,
+  RECORDED,
+  asRecorded,
+  leftOut,
+  recordedTime,
+  secondsOn,
+  whereHeard,
+  windowAround,
+} from "../item/clocks.js";
+import { Deck } from "../item/deck.js";
+import { heardPart, partIn } from "../item/parts.js";
+import { shifted } from "../item/player.js";
 import { Timeline } from "../item/timeline.js";
-import { checkbox, segmented } from "../parts/controls.js";
-import { failure } from "../parts/notices.js";
-import { Panel } from "../parts/panel.js";
+import { segmented } from "../parts/controls.js";
+import { footnote } from "../parts/notices.js";
+import { panel } from "../parts/panel.js";
 
 // The old build takes the reference's place in the player and the pictures.
 const TITLES = { reference: "Old build", degraded: "New build" };
-const AROUND_S = 1;
 
-export class BuildsPanel extends Panel {
-  #player = null;
+export class BuildsPanel {
+  #deck;
+  #about = h("span");
+  #views = segmented("View", CLOCKS, "", (view) => this.#show(view));
+  #shown = null;
 
   constructor(signal) {
-    super("Old against new");
-    signal.addEventListener("abort", () => this.#player?.close());
+    this.#deck = new Deck({ titles: TITLES, controls: this.#views, signal });
+    this.element = panel({
+      title: "Old against new",
+      about: this.#about,
+      body: [this.#deck.element, footnote("Space plays, X switches, and the arrow keys seek.")],
+    });
   }
 
-  play({ study, baseline }, { item, baseline_item, events }) {
+  /** The `reason` changes if the item is submitted again, which loads it anew. */
+  play({ study, baseline }, { item, baseline_item, events: [event], reason }) {
     const paths = [
       ["studies", baseline.name, "items", baseline_item],
       ["studies", study.name, "items", item],
     ];
-    this.show({ paths, event: events[0] }, (inputs) => this.#render(inputs));
+    if (JSON.stringify({ paths, event, reason }) === JSON.stringify(this.#shown)) return;
+    this.#shown = { paths, event, reason };
+    this.#about.textContent = event ? `${item}, around ${event.start_s.toFixed(2)} s.` : `${item}.`;
+    this.stop();
+    this.#show(null);
   }
 
   stop() {
-    if (this.#player?.isPlaying) this.#player.toggle();
+    if (this.#deck.player.isPlaying) this.#deck.player.toggle();
   }
 
-  async #render({ paths, event }) {
-    const [oldPath, newPath] = paths;
-    const item = await get(newPath);
-    const part = partIn(item, new URLSearchParams(event));
-    const window = event ? windowAround(event, item.diagnostics.reference_seconds) : {};
-    const [before, after] = await Promise.all(
-      paths.map((path) => get([...path, "spectrograms"], { ...part, ...window })),
-    );
-
-    const trouble = h("div.outcome");
-    const play = h("button.primary.play", { onclick: () => player.toggle() }, "Play");
-    const player = new Player(newPath, {
-      against: oldPath,
-      onMove: () => {
-        play.textContent = player.isPlaying ? "Pause" : "Play";
-        timeline.showPosition(player.position);
-      },
-      onFailure: (error) => replace(trouble, failure(error)),
-    });
-    const timeline = new Timeline(
-      { ...after, reference: before.degraded, distance_db: [] },
-      {
-        hasReference: true,
-        titles: TITLES,
-        onSeek: (at) => player.seek(at),
-        onSelect: (at) => player.seek(at),
+  /** With no `view` chosen, it takes the one in which the fault is heard. */
+  #show(view) {
+    const { player } = this.#deck;
+    this.#deck.show(
+      { ...this.#shown, view },
+      (inputs) => loadBuilds(inputs, (at) => player.seek(at)),
+      ({ timeline, source }) => {
+        timeline.paint(0);
+        player.seek(0);
+        this.#views.querySelector(`[value="${source.query.clock ?? ""}"]`).checked = true;
       },
     );
-    const listenTo = (side) => {
-      player.listenTo(side);
-      this.element.dataset.side = side;
-    };
-    this.#player?.close();
-    this.#player = player;
-    timeline.paint(0);
-    player.setSource(isStereo(item) ? { stereo: true, play: part.play } : part);
-    player.setWindow(after);
-    listenTo("degraded");
-
-    const transport = h(
-      "div.transport",
-      {},
-      play,
-      segmented("Build", Object.entries(TITLES), "degraded", listenTo),
-      checkbox("Loop", (isOn) => player.setLooping(isOn)),
-    );
-    const at = event ? `, around ${event.start_s.toFixed(2)} s` : "";
-    return { about: `${item.name}${at}.`, body: [transport, trouble, timeline.element] };
   }
 }
 
-/** An event may lie just outside the reference, whose clock the pictures are on. */
-function windowAround({ start_s, end_s }, seconds) {
-  return {
-    start_s: Math.max(Math.min(start_s, seconds) - AROUND_S, 0).toFixed(3),
-    end_s: (Math.max(end_s, 0) + AROUND_S).toFixed(3),
-  };
+async function loadBuilds({ paths: [oldPath, path], event, view }, seek) {
+  const [old, item] = await Promise.all([get(oldPath), get(path)]);
+  const [oldPart, part] = [old, item].map((each) => partIn(each, new URLSearchParams(event)));
+  const hasNewSounds = leftOut(item, part).length > leftOut(old, oldPart).length;
+  const needsRecorded = event ? whereHeard(item, event).clock : hasNewSounds;
+  const clock = (view ?? needsRecorded) ? RECORDED : null;
+  const place = event && (clock ? asRecorded(item, event) : event);
+  const window = place ? windowAround(place, secondsOn(clock, item) ?? Infinity) : {};
+  // As recorded, each build has its own delay. They are put in step where the window starts.
+  const moment = Math.max((event?.start_s ?? 0) - 0.1, 0);
+  const shift_s = clock ? recordedTime(old, oldPart, moment) - recordedTime(item, part, moment) : 0;
+
+  const after = await get([...path, "spectrograms"], { ...part, ...window, clock });
+  const before = await get([...oldPath, "spectrograms"], {
+    ...oldPart,
+    ...shifted(after, shift_s),
+    clock,
+    columns: after.columns,
+  });
+  const timeline = new Timeline(
+    { ...after, reference: before.degraded, distance_db: [] },
+    { titles: TITLES, onSeek: seek, onSelect: seek },
+  );
+  const sourceOf = (path, item, part) => ({
+    path,
+    query: { ...heardPart(item, part), clock },
+    version: item.degraded.sha256,
+  });
+  const against = { ...sourceOf(oldPath, old, oldPart), shift_s };
+  return { timeline, source: { ...sourceOf(path, item, part), against } };
 }

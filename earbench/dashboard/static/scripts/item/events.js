@@ -1,12 +1,14 @@
 // The faults that have a place in time: a list to jump from, and marks on the timeline.
 
 import { h } from "../dom.js";
-import { clock, counted, fixed, percent } from "../format.js";
+import { clock, counted, fixed, percent, whole } from "../format.js";
 import { empty, footnote } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
 import { numbers, table } from "../parts/table.js";
 import { lane } from "./lanes.js";
 import { channelName } from "./parts.js";
+
+const MOST_NAMED = 5;
 
 /** Null if no measure looked for events. `onJump` is absent if the item cannot be heard. */
 export function eventsPanel(item, onJump) {
@@ -21,7 +23,7 @@ export function eventsPanel(item, onJump) {
   const columns = [
     { heading: "Kind", cell: kindOf },
     numbers("Start", ({ start_s }) => moment(start_s)),
-    numbers("Lasts", ({ start_s, end_s }) => `${fixed(1000 * (end_s - start_s), 0)} ms`),
+    numbers("Lasts", lengthOf),
     parts.some(({ channel }) => channel > 0) && {
       heading: "Channel",
       cell: ({ channel }) => channelName(item, channel),
@@ -53,12 +55,34 @@ export function eventLane({ start_s, end_s, seconds }, events, onJump) {
       style: {
         left: `min(${percent(left)}, 100% - var(--narrowest))`,
         width: percent(Math.min(to, 1) - left),
-        opacity: 0.45 + 0.55 * event.severity,
+        opacity: 0.45 + 0.55 * (event.severity ?? 0),
       },
       onclick: () => onJump(event),
     });
   };
   return lane({ title: "Events", kind: "events" }, events.map(mark));
+}
+
+/** Offers the longest of the sounds that the aligned view does not hold. */
+export function leftOutNotice(sounds, onJump) {
+  if (!sounds.length) return null;
+  const seconds = ({ start_s, end_s }) => end_s - start_s;
+  const longest = sounds
+    .toSorted((one, other) => seconds(other) - seconds(one))
+    .slice(0, MOST_NAMED);
+  const button = (sound) =>
+    h("button.small", { onclick: () => onJump(sound) }, `${lengthOf(sound)} of ${label(sound)}`);
+  return h(
+    "div.notice.warn.left-out",
+    {},
+    h("span", {}, "Alignment leaves this out. Hear it as recorded:"),
+    sounds.filter((sound) => longest.includes(sound)).map(button),
+    sounds.length > MOST_NAMED && `and ${whole(sounds.length - MOST_NAMED)} more`,
+  );
+}
+
+function lengthOf({ start_s, end_s }) {
+  return `${fixed(1000 * (end_s - start_s), 0)} ms`;
 }
 
 function kindOf({ kind }) {

@@ -3,7 +3,7 @@
 import { SCALES, inCatalogueOrder, measureNamed } from "../catalogue.js";
 import { h } from "../dom.js";
 import { NONE, clock, counted, decimalsFor, fixed, signed } from "../format.js";
-import { empty } from "../parts/notices.js";
+import { badge, empty } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
 import { scoreCell } from "../parts/score.js";
 import { facts, numbers, table } from "../parts/table.js";
@@ -11,17 +11,20 @@ import { channelName } from "./parts.js";
 
 const MOST_JUMPS_NAMED = 5;
 const MOST_PART_COLUMNS = 4;
+// A sub-score that is less far under the others is not called the main fault.
+const LEAST_FAULT = 0.1;
 
 export function scoresPanel(item) {
   const { scores } = item;
-  const rows = inCatalogueOrder(Object.keys(scores)).map((name) => ({
-    name,
-    score: scores[name],
-    measure: measureNamed(name),
-  }));
-  const value = ({ score }) => h("strong", {}, scoreCell(score, decimalsFor([score.value])));
+  const rows = inCatalogueOrder(Object.keys(scores)).flatMap((name) => {
+    const row = { name, score: scores[name], measure: measureNamed(name) };
+    return [row, ...subScoreRows(row)];
+  });
+  const nameOf = ({ name, partOf }) => h(partOf ? "span.sub-score" : "span.measure", {}, name);
+  const value = ({ score, partOf }) =>
+    h(partOf ? "span" : "strong", {}, scoreCell(score, decimalsFor([score.value])));
   const columns = [
-    { heading: "Measure", cell: ({ name }) => h("span.measure", {}, name) },
+    { heading: "Measure", cell: nameOf },
     numbers("Score", value),
     ...partColumns(item),
     { heading: "Unit", cell: ({ measure }) => measure?.unit },
@@ -37,26 +40,45 @@ export function scoresPanel(item) {
   return panel({ title: "Scores", body });
 }
 
+/** Each as a score of its own, with its value in each channel or play. */
+function subScoreRows({ name: partOf, score: { details }, measure }) {
+  const names = (measure?.sub_scores ?? []).filter((name) => name in details);
+  const values = names.map((name) => details[name]);
+  const isDamaged = Math.min(...values) < Math.max(...values) - LEAST_FAULT;
+  return names.map((name) => {
+    const channels = partsOf({ details }).map((part) => ({ value: part[name] }));
+    const isLowest = isDamaged && details[name] === Math.min(...values);
+    return { name, partOf, isLowest, score: { value: details[name], details: { channels } } };
+  });
+}
+
+function partsOf({ details }) {
+  return details.channels ?? details.plays ?? [];
+}
+
 /** A column for each channel or else each play, if they are few. The score is their mean. */
 function partColumns(item) {
-  const listed = ({ details }) => details.channels ?? details.plays ?? [];
   const parts =
     Object.values(item.scores)
-      .map(listed)
+      .map(partsOf)
       .find((each) => each.length > 1) ?? [];
   if (parts.length > MOST_PART_COLUMNS) return [];
   return parts.map(({ channel, start_s }, index) =>
     numbers(
       channel === undefined ? `At ${clock(start_s, 1)}` : channelName(item, channel),
       ({ score }) => {
-        const value = listed(score)[index]?.value ?? null;
+        const value = partsOf(score)[index]?.value ?? null;
         return value === null ? NONE : fixed(value, decimalsFor([score.value ?? value]));
       },
     ),
   );
 }
 
-function about({ score, measure }) {
+function about({ score, measure, partOf, isLowest }) {
+  if (partOf) {
+    const meaning = h("span.muted", {}, `${partOf}, if this were the only damage `);
+    return [meaning, isLowest && badge("Main fault", "warn")];
+  }
   return [
     h("span.muted", { title: measure?.weakness }, measure?.title),
     score.error && h("p.bad-text", {}, score.error.message),

@@ -1,141 +1,177 @@
-// The player's controls above the timeline. The window in view lives in the address.
+// An item's player and timeline. The view lives in the address, and adds no step to Back.
 
-import { choose } from "../address.js";
-import { get } from "../api.js";
+import { chooseInPlace } from "../address.js";
+import { canGet, get } from "../api.js";
 import { catalogue } from "../catalogue.js";
 import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
-import { clock } from "../format.js";
 import { checkbox, segmented } from "../parts/controls.js";
 import { apiDownload, downloadMenu } from "../parts/downloads.js";
-import { failure, footnote } from "../parts/notices.js";
-import { Slot, panel } from "../parts/panel.js";
-import { eventLane } from "./events.js";
-import { diagnosticsOf, isStereo, partChoosers, partIn } from "./parts.js";
-import { Player } from "./player.js";
+import { footnote } from "../parts/notices.js";
+import { panel } from "../parts/panel.js";
+import {
+  CLOCKS,
+  RECORDED,
+  asRecorded,
+  leftOut,
+  recordedTime,
+  secondsOn,
+  whereHeard,
+  windowAround,
+} from "./clocks.js";
+import { Deck } from "./deck.js";
+import { eventLane, leftOutNotice } from "./events.js";
+import { diagnosticsOf, heardPart, isStereo, partChoosers, partIn } from "./parts.js";
 import { Timeline } from "./timeline.js";
 
-const SIDES = [
-  ["reference", "Reference"],
-  ["degraded", "Degraded"],
-];
+const TITLES = { reference: "Reference", degraded: "Degraded" };
 const SHORTEST_WINDOW_S = 0.1;
-const SEEK_SHARE = 0.05;
-const AROUND_EVENT_S = 0.75;
+const WHOLE = { start_s: null, end_s: null };
 
 export class ListeningPanel {
   #path;
   #item;
-  #player;
-  #timeline = null;
-  #query = null;
-  #part = {};
-  #wanted = null;
+  #deck;
+  /** What the address asks for, which may not have loaded yet. */
+  #window = WHOLE;
+  #part = null;
+  #clock = null;
+  /** Where to seek once it has. */
+  #cue = null;
   #isMatched = false;
   #isSolo = false;
   #choosers = h("div.choosers");
-  #picture = new Slot();
-  #trouble = h("div.outcome");
-  #clock = h("span.clock");
-  #play = h("button.primary.play", { onclick: () => this.#player.toggle() }, "Play");
-  #sides = segmented("Signal", SIDES, "degraded", (side) => this.#listenTo(side));
+  #notice = h("div");
   #downloads = h("div");
 
   constructor(path, item, signal) {
     this.#path = path;
     this.#item = item;
-    this.#player = new Player(path, {
-      onMove: () => this.#showPosition(),
-      onFailure: (error) => replace(this.#trouble, failure(error)),
+    const zoomIn = () => this.#zoom(1 / 2);
+    this.#deck = new Deck({
+      titles: item.reference && TITLES,
+      controls: [
+        item.reference && checkbox("Match level", (isOn) => this.#matchLevel(isOn)),
+        isStereo(item) && !report && checkbox("Solo", (isOn) => this.#solo(isOn)),
+        this.#choosers,
+      ],
+      keys: { "+": zoomIn, "=": zoomIn, "-": () => this.#zoom(2) },
+      signal,
     });
     this.element = panel({
       title: "Listen",
-      about: item.reference && "Aligned as it was scored. Switching leaves no gap.",
+      about: item.reference && "Aligned is what was scored. As recorded is all of the file.",
       tools: [!report && this.#zoomButtons(), this.#downloads],
-      body: [this.#transport(), this.#trouble, this.#picture.element, this.#keys()],
+      body: [this.#notice, this.#deck.element, this.#help()],
     });
-    this.#play.disabled = true;
-    this.#listenTo("degraded");
-    addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    signal.addEventListener("abort", () => this.#player.close());
   }
 
   update(query) {
     const part = partIn(this.#item, query);
-    if (JSON.stringify(part) !== JSON.stringify(this.#part)) {
-      replace(this.#choosers, partChoosers(this.#item, this.#path, part));
-    }
+    const clock = query.get("clock") === RECORDED && this.#hasClocks(part) ? RECORDED : null;
+    const isSame = JSON.stringify([part, clock]) === JSON.stringify([this.#part, this.#clock]);
     this.#part = part;
-    this.#query = { start_s: query.get("start_s"), end_s: query.get("end_s"), ...part };
-    this.#picture.show(this.#query, async (asked) => {
-      const pictures = await get([...this.#path, "spectrograms"], asked);
-      if (JSON.stringify(asked) !== JSON.stringify(this.#query)) return null;
-      this.#timeline = new Timeline(pictures, {
-        hasReference: Boolean(this.#item.reference),
-        phones: () => get([...this.#path, "phones"], asked),
-        onSeek: (seconds) => this.#player.seek(seconds),
-        onSelect: (start, end) => this.#showWindow((start + end) / 2, end - start),
-      });
-      this.#markEvents(pictures, part);
-      this.#matchLevel(this.#isMatched);
-      this.#player.setSource(this.#source());
-      this.#player.setWindow(pictures);
-      if (this.#wanted !== null) this.#player.seek(this.#wanted);
-      this.#wanted = null;
-      this.#play.disabled = false;
-      replace(this.#downloads, this.#downloadMenu(pictures, asked));
-      return this.#timeline.element;
-    });
+    this.#clock = clock;
+    this.#window = { start_s: query.get("start_s"), end_s: query.get("end_s") };
+    if (!isSame) this.#drawChoosers();
+
+    const asked = { ...this.#window, ...part, clock };
+    this.#deck.show(
+      asked,
+      () => this.#load(asked),
+      () => {
+        this.#matchLevel(this.#isMatched);
+        if (this.#cue !== null) this.#deck.player.seek(this.#cue);
+        this.#cue = null;
+        replace(this.#downloads, this.#downloadMenu(asked));
+      },
+    );
   }
 
-  /** Shows an event in its channel and play, ready to be heard from just before it. */
-  jumpTo({ start_s, end_s, channel, play }) {
-    if (!this.#timeline) return;
-    const { seconds } = this.#timeline.pictures;
-    const start = Math.max(Math.min(start_s, seconds) - AROUND_EVENT_S, 0);
-    const end = Math.min(Math.max(end_s, 0) + AROUND_EVENT_S, seconds);
+  /** Shows an event or a sound where all of it is heard, ready to play from just before it. */
+  jumpTo(place) {
+    if (!this.#deck.timeline) return;
+    const isPlaced = place.clock || !this.#hasClocks(this.#part);
+    const {
+      channel,
+      play,
+      clock = null,
+      ...span
+    } = isPlaced ? place : whereHeard(this.#item, place);
+    const window = windowAround(span, this.#secondsOn(clock));
     const part = "channel" in this.#part ? { channel, play } : {};
-    const window = report ? {} : { start_s: start.toFixed(3), end_s: end.toFixed(3) };
-    this.#player.seek(start);
     const before = location.hash;
-    choose({ ...part, ...window });
-    // The player keeps to the present window, so a new one seeks again.
-    this.#wanted = location.hash === before ? null : start;
+    chooseInPlace({ ...part, ...(report ? {} : window), clock });
+    if (location.hash === before) this.#deck.player.seek(Number(window.start_s));
+    else this.#cue = Number(window.start_s);
     this.element.scrollIntoView({ block: "nearest" });
   }
 
-  #markEvents(pictures, { channel = 0, play = 0 }) {
-    const events = this.#item.events?.filter(
-      (each) => each.channel === channel && each.play === play,
-    );
-    if (!events?.length) return;
-    this.#timeline.element.prepend(eventLane(pictures, events, (event) => this.jumpTo(event)));
+  async #load(asked) {
+    const pictures = await get([...this.#path, "spectrograms"], asked);
+    const { clock, ...aligned } = asked;
+    const timeline = new Timeline(pictures, {
+      titles: this.#item.reference && TITLES,
+      phones: !clock && (() => get([...this.#path, "phones"], aligned)),
+      onSeek: (seconds) => this.#deck.player.seek(seconds),
+      onSelect: (start, end) => this.#showWindow((start + end) / 2, end - start),
+    });
+    const marks = this.#marks();
+    if (marks.length) timeline.element.prepend(eventLane(pictures, marks, this.jumpTo.bind(this)));
+    return { timeline, source: this.#source() };
   }
 
-  #transport() {
-    return h(
-      "div.transport",
-      {},
-      this.#play,
-      this.#item.reference && this.#sides,
-      this.#clock,
-      checkbox("Loop", (isOn) => this.#player.setLooping(isOn)),
-      this.#item.reference && checkbox("Match level", (isOn) => this.#matchLevel(isOn)),
+  #marks() {
+    const { channel = 0, play = 0 } = this.#part;
+    const events = (this.#item.events ?? []).filter(
+      (each) => each.channel === channel && (this.#clock || each.play === play),
+    );
+    if (!this.#clock) return events;
+    const placed = events.map((event) => asRecorded(this.#item, event));
+    return [...leftOut(this.#item, this.#part), ...placed];
+  }
+
+  #hasClocks(part) {
+    const isAligned = this.#item.reference && this.#item.diagnostics;
+    return isAligned && canGet([...this.#path, "spectrograms"], { ...part, clock: RECORDED });
+  }
+
+  #drawChoosers() {
+    const hasClocks = this.#hasClocks(this.#part);
+    replace(
       this.#choosers,
-      isStereo(this.#item) && !report && checkbox("Solo", (isOn) => this.#solo(isOn)),
+      hasClocks && segmented("View", CLOCKS, this.#clock ?? "", (to) => this.#setClock(to || null)),
+      partChoosers(this.#item, this.#path, this.#part, { hasPlays: !this.#clock }),
     );
+    const sounds = hasClocks && !this.#clock ? leftOut(this.#item, this.#part) : [];
+    replace(this.#notice, leftOutNotice(sounds, this.jumpTo.bind(this)));
   }
 
-  /** Stereo is heard as stereo, whichever channel is shown. */
+  /** A zoomed view stays on the same speech. */
+  #setClock(clock) {
+    if (!this.#window.end_s) return chooseInPlace({ ...WHOLE, clock });
+    const { middle, length } = this.#span();
+    const delay = recordedTime(this.#item, this.#part, middle) - middle;
+    this.#showWindow(middle + (clock ? delay : -delay), length, clock);
+  }
+
   #source() {
-    const isBoth = isStereo(this.#item) && !this.#isSolo;
-    return isBoth ? { stereo: true, play: this.#part.play } : this.#part;
+    const part = this.#isSolo ? this.#part : heardPart(this.#item, this.#part);
+    return { path: this.#path, query: { ...part, clock: this.#clock } };
   }
 
   #solo(isOn) {
+    const { player } = this.#deck;
     this.#isSolo = isOn;
-    this.#player.setSource(this.#source());
-    if (this.#player.isPlaying) this.#player.seek(this.#player.position);
+    player.setSource(this.#source());
+    if (player.isPlaying) player.seek(player.position);
+  }
+
+  #matchLevel(isOn) {
+    this.#isMatched = isOn;
+    const boostDb = isOn ? -(diagnosticsOf(this.#item, this.#part)?.gain_db ?? 0) : 0;
+    this.#deck.player.setBoost(boostDb);
+    this.#deck.timeline?.paint(boostDb);
   }
 
   #zoomButtons() {
@@ -148,97 +184,69 @@ export class ListeningPanel {
       button("Zoom out", "−", () => this.#zoom(2)),
       button("Zoom in", "+", () => this.#zoom(1 / 2)),
       button("Later", "›", () => this.#pan(1)),
-      h("button", { onclick: () => choose({ start_s: null, end_s: null }) }, "Whole"),
+      h("button", { onclick: () => chooseInPlace(WHOLE) }, "Whole"),
     );
   }
 
-  #keys() {
-    const zooming = report ? "" : " Drag across the picture, or press + and −, to zoom.";
-    const stereo = isStereo(this.#item) ? " Both channels play, and the chosen one is shown." : "";
-    const switching = this.#item.reference ? " X switches," : "";
+  #help() {
     return footnote(
-      `Space plays,${switching} and the arrow keys or a click seek.${zooming}${stereo}`,
+      `Space plays,${this.#item.reference ? " X switches," : ""} and the arrow keys or a click seek.`,
+      !report && "Drag across the picture, or press + and −, to zoom.",
+      isStereo(this.#item) && "Both channels play, and the chosen one is shown.",
     );
   }
 
-  #downloadMenu({ start_s, end_s }, asked) {
+  #downloadMenu(asked) {
     const { name, reference, degraded } = this.#item;
+    const { timeline } = this.#deck;
+    const { start_s, end_s } = timeline.pictures;
+    const view = asked.clock ? "as recorded" : "aligned";
+    const channel = "channel" in asked && `channel ${asked.channel}`;
+    const caption = [name, channel, reference && view, this.#path[1]].filter(Boolean).join(" · ");
     return downloadMenu(
       {
         label: "Spectrograms as PNG",
         file: `${name}.png`,
-        content: () => this.#timeline.toImage(),
+        content: () => timeline.toImage(caption),
       },
       end_s <= start_s + catalogue.longest_excerpt_s &&
-        apiDownload("This window, aligned", `${name}.wav`, [...this.#path, "audio"], asked),
+        apiDownload(`This window, ${view}`, `${name}.wav`, [...this.#path, "audio"], asked),
       reference && apiDownload("The reference file", reference.name, ["audio", reference.sha256]),
       apiDownload("The degraded file", degraded.name, ["audio", degraded.sha256]),
     );
   }
 
-  #listenTo(side) {
-    this.#player.listenTo(side);
-    this.#sides.querySelector(`[value=${side}]`).checked = true;
-    this.element.dataset.side = side;
+  #secondsOn(clock) {
+    return secondsOn(clock, this.#item) ?? this.#deck.timeline.pictures.seconds;
   }
 
-  #matchLevel(isOn) {
-    this.#isMatched = isOn;
-    const boostDb = isOn ? -(diagnosticsOf(this.#item, this.#part)?.gain_db ?? 0) : 0;
-    this.#player.setBoost(boostDb);
-    this.#timeline?.paint(boostDb);
-  }
-
-  #showPosition() {
-    const { position, isPlaying } = this.#player;
-    this.#play.textContent = isPlaying ? "Pause" : "Play";
-    this.#clock.textContent = `${clock(position)} / ${clock(this.#timeline.pictures.seconds)}`;
-    this.#timeline.showPosition(position);
-    if (isPlaying) replace(this.#trouble);
+  /** Of the window asked for, so that presses made while it loads add up. */
+  #span() {
+    const start = Number(this.#window.start_s);
+    const end = Number(this.#window.end_s ?? this.#secondsOn(this.#clock));
+    return { start, end, middle: (start + end) / 2, length: end - start };
   }
 
   #zoom(factor) {
-    if (!this.#timeline) return;
-    const { start_s, end_s } = this.#timeline.pictures;
-    const { position } = this.#player;
-    const middle = position > start_s ? position : (start_s + end_s) / 2;
-    this.#showWindow(middle, factor * (end_s - start_s));
+    if (!this.#deck.timeline) return;
+    const { start, end, middle, length } = this.#span();
+    const { position } = this.#deck.player;
+    const isInside = position > this.#deck.timeline.pictures.start_s && position > start;
+    this.#showWindow(isInside && position < end ? position : middle, factor * length);
   }
 
   #pan(sign) {
-    if (!this.#timeline) return;
-    const { start_s, end_s } = this.#timeline.pictures;
-    this.#showWindow((start_s + end_s + sign * (end_s - start_s)) / 2, end_s - start_s);
+    if (!this.#deck.timeline) return;
+    const { middle, length } = this.#span();
+    this.#showWindow(middle + (sign * length) / 2, length);
   }
 
-  #showWindow(middle, wanted) {
+  #showWindow(middle, wanted, clock = this.#clock) {
     if (report) return;
-    const { seconds } = this.#timeline.pictures;
+    const seconds = this.#secondsOn(clock);
     const length = Math.max(wanted, SHORTEST_WINDOW_S);
     const start = Math.max(Math.min(middle - length / 2, seconds - length), 0);
-    if (length >= seconds) choose({ start_s: null, end_s: null });
-    else choose({ start_s: start.toFixed(3), end_s: (start + length).toFixed(3) });
-  }
-
-  #onKey(event) {
-    if (!this.#timeline || event.ctrlKey || event.metaKey || event.altKey) return;
-    const { start_s, end_s } = this.#timeline.pictures;
-    const seek = (sign) =>
-      this.#player.seek(this.#player.position + sign * SEEK_SHARE * (end_s - start_s));
-    const unless = (selector, action) => !event.target.closest(selector) && action;
-    const action = {
-      " ": unless("button, summary, [type=checkbox]", () => this.#player.toggle()),
-      x:
-        this.#item.reference &&
-        (() => this.#listenTo(this.element.dataset.side === "degraded" ? "reference" : "degraded")),
-      arrowleft: unless("[type=radio], .table", () => seek(-1)),
-      arrowright: unless("[type=radio], .table", () => seek(1)),
-      "+": () => this.#zoom(1 / 2),
-      "=": () => this.#zoom(1 / 2),
-      "-": () => this.#zoom(2),
-    }[event.key.toLowerCase()];
-    if (!action) return;
-    event.preventDefault();
-    action();
+    const window = { start_s: start.toFixed(3), end_s: (start + length).toFixed(3) };
+    chooseInPlace({ ...(length < seconds ? window : WHOLE), clock });
   }
 }

@@ -1,6 +1,6 @@
 // The channels and plays of an item. One of each is shown at a time, and the address says which.
 
-import { choose } from "../address.js";
+import { chooseInPlace } from "../address.js";
 import { canGet } from "../api.js";
 import { clock } from "../format.js";
 import { picker, segmented } from "../parts/controls.js";
@@ -26,7 +26,12 @@ export function partIn(item, query) {
   return part ? { channel: part.channel, play: part.play } : {};
 }
 
-export function partChoosers(item, path, shown) {
+/** Stereo is heard as stereo, whichever channel is shown. */
+export function heardPart(item, part) {
+  return isStereo(item) ? { stereo: true, play: part.play } : part;
+}
+
+export function partChoosers(item, path, shown, { hasPlays }) {
   const parts = (item.diagnostics?.parts ?? []).filter(({ channel, play }) =>
     canGet([...path, "spectrograms"], { channel, play }),
   );
@@ -40,8 +45,10 @@ export function partChoosers(item, path, shown) {
   const chooser = isStereo(item) ? segmented : picker;
   return [
     channels.length > 1 &&
-      chooser("Channel", channels, shown.channel, (channel) => choose({ channel })),
-    plays.length > 1 && picker("Occurrence", plays, shown.play, (play) => choose({ play })),
+      chooser("Channel", channels, shown.channel, (channel) => chooseInPlace({ channel })),
+    hasPlays &&
+      plays.length > 1 &&
+      picker("Occurrence", plays, shown.play, (play) => chooseInPlace({ play })),
   ];
 }
 

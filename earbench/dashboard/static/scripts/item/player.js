@@ -11,13 +11,12 @@ const LEAD_S = 0.03;
 const FADE_S = 0.003;
 
 export class Player {
-  #path;
-  #against;
   #listeners;
   #window = null;
   #graph = null;
-  #source = {};
+  #source = null;
   #chunks = new Map();
+  #fetching = 0;
   /** While playing, the pieces that are sounding or queued. Each start makes a new list. */
   #queue = null;
   #resting = 0;
@@ -25,15 +24,19 @@ export class Player {
   #boostDb = 0;
   #isLooping = false;
 
-  /** With `against`, the degraded signal of that item is heard in place of the reference. */
-  constructor(path, { against, ...listeners }) {
-    this.#path = path;
-    this.#against = against;
+  constructor(listeners) {
     this.#listeners = listeners;
   }
 
   get isPlaying() {
     return this.#queue !== null;
+  }
+
+  /** Whether it would be sounding, had the audio arrived. */
+  get isWaiting() {
+    const last = this.#queue?.at(-1);
+    const endsAt = last ? last.at + last.until - last.from : -Infinity;
+    return this.#fetching > 0 && this.isPlaying && endsAt < this.#graph.context.currentTime;
   }
 
   get position() {
@@ -49,7 +52,10 @@ export class Player {
     this.seek(position < window.end_s ? position : window.start_s);
   }
 
-  /** The channel and play to fetch, as a query. It is heard from the next start or seek. */
+  /**
+   * An item's { path, query }, heard from the next start or seek. The degraded signal of a second
+   * one, `against`, takes the reference's place, moved earlier by its `shift_s`.
+   */
   setSource(source) {
     this.#source = source;
   }
@@ -89,7 +95,10 @@ export class Player {
   async #start() {
     const queue = (this.#queue = []);
     try {
-      this.#graph ??= graphAt(this.#window.rate);
+      if (this.#graph?.rate !== this.#window.rate) {
+        this.#graph?.context.close();
+        this.#graph = graphAt(this.#window.rate);
+      }
       this.#setGains();
       this.#follow(queue);
       await this.#graph.context.resume();
@@ -131,20 +140,31 @@ export class Player {
   }
 
   async #chunkAt(start_s) {
-    const query = { ...this.#source, start_s, end_s: start_s + CHUNK_S };
-    const key = JSON.stringify(query);
+    const source = this.#source;
+    const key = JSON.stringify([source, start_s]);
     if (!this.#chunks.has(key)) {
-      const buffer = await this.#decode(this.#path, query);
-      if (this.#against) replaceReference(buffer, await this.#decode(this.#against, query));
+      const buffer = await this.#decode(source, { start_s, end_s: start_s + CHUNK_S });
+      if (source.against) {
+        const window = shifted(
+          { start_s, end_s: start_s + buffer.duration },
+          source.against.shift_s,
+        );
+        replaceReference(buffer, await this.#decode(source.against, window));
+      }
       if (this.#chunks.size >= KEPT_CHUNKS) this.#chunks.delete(this.#chunks.keys().next().value);
       this.#chunks.set(key, buffer);
     }
     return this.#chunks.get(key);
   }
 
-  async #decode(path, query) {
-    const response = await request([...path, "audio"], query);
-    return this.#graph.context.decodeAudioData(await response.arrayBuffer());
+  async #decode({ path, query }, window) {
+    this.#fetching += 1;
+    try {
+      const response = await request([...path, "audio"], { ...query, ...window });
+      return await this.#graph.context.decodeAudioData(await response.arrayBuffer());
+    } finally {
+      this.#fetching -= 1;
+    }
   }
 
   #stopAt(seconds) {
@@ -169,9 +189,14 @@ export class Player {
   }
 }
 
+/** The query for a window of another file, which need not reach as far. */
+export function shifted({ start_s, end_s }, seconds) {
+  return { start_s: start_s + seconds, end_s: end_s + seconds, pad: true };
+}
+
 function replaceReference(buffer, other) {
   for (let channel = 0; channel < buffer.numberOfChannels; channel += SIDES.length) {
-    buffer.copyToChannel(other.getChannelData(channel + 1), channel);
+    buffer.copyToChannel(other.getChannelData((channel + 1) % other.numberOfChannels), channel);
   }
 }
 
@@ -190,5 +215,5 @@ function graphAt(rate) {
     mono.connect(gain, side).connect(context.destination);
     return gain;
   });
-  return { context, inputs: { mono, stereo }, gains };
+  return { rate, context, inputs: { mono, stereo }, gains };
 }

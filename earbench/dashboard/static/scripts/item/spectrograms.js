@@ -6,7 +6,6 @@ import { bytesOf } from "../embedded.js";
 export const DIFFERENCE_DB = 30;
 
 const RANGE_DB = 80;
-const GAP_PX = 8;
 // Both are dark where there is nothing to see, in either colour scheme.
 const PALETTES = {
   level: ["#0b0d17", "#2a1a5e", "#7b2382", "#c83e73", "#f97b5d", "#fec88c", "#fcfdd5"],
@@ -17,9 +16,8 @@ export class Spectrograms {
   #pictures;
   #reference;
   #degraded;
-  #shown;
 
-  constructor(pictures, hasReference) {
+  constructor(pictures) {
     this.#pictures = pictures;
     // The service writes base64 with the URL-safe alphabet.
     const decode = (text) => bytesOf(text.replaceAll("-", "+").replaceAll("_", "/"));
@@ -32,13 +30,13 @@ export class Spectrograms {
       degraded: canvas("Spectrogram of the degraded file"),
       difference: canvas("Degraded less reference"),
     };
-    this.#shown = hasReference ? Object.values(this.canvases) : [this.canvases.degraded];
   }
 
   /** With the degraded signal raised by `boostDb`. Gives the lowest and highest level shown. */
   paint(boostDb) {
     const { floor_db, step_db } = this.#pictures;
-    const loudest = floor_db + step_db * this.#reference.reduce((a, b) => Math.max(a, b), 0);
+    const peak = (codes) => floor_db + step_db * codes.reduce((a, b) => Math.max(a, b), 0);
+    const loudest = Math.max(peak(this.#reference), peak(this.#degraded) + boostDb);
     const high = Math.max(loudest, floor_db + RANGE_DB);
     const low = high - RANGE_DB;
     // What is too faint to show in both must not show as a difference either.
@@ -47,20 +45,10 @@ export class Spectrograms {
     const [reference, degraded] = [above(this.#reference, 0), above(this.#degraded, boostDb)];
     const difference = (cell) => (degraded(cell) - reference(cell)) / DIFFERENCE_DB;
 
-    fill(this.canvases.reference, PALETTES.level, (cell) => reference(cell) / RANGE_DB);
-    fill(this.canvases.degraded, PALETTES.level, (cell) => degraded(cell) / RANGE_DB);
-    fill(this.canvases.difference, PALETTES.difference, (cell) => (1 + difference(cell)) / 2);
+    fill(this.canvases.reference, "level", (cell) => reference(cell) / RANGE_DB);
+    fill(this.canvases.degraded, "level", (cell) => degraded(cell) / RANGE_DB);
+    fill(this.canvases.difference, "difference", (cell) => (1 + difference(cell)) / 2);
     return [low, high];
-  }
-
-  /** The pictures, one below another. */
-  toImage() {
-    const { columns, rows } = this.#pictures;
-    const image = new OffscreenCanvas(columns, this.#shown.length * (rows + GAP_PX) - GAP_PX);
-    this.#shown.forEach((canvas, place) => {
-      image.getContext("2d").drawImage(canvas, 0, place * (rows + GAP_PX));
-    });
-    return image.convertToBlob();
   }
 }
 
@@ -72,7 +60,8 @@ export function colourKey(palette, lowLabel, highLabel) {
 /** `shareOf(cell)` is a place in the palette, from 0 to 1. */
 function fill(canvas, palette, shareOf) {
   const { width, height } = canvas;
-  const colours = coloursOf(palette);
+  const ramp = rampOf(palette).getContext("2d").getImageData(0, 0, 256, 1);
+  const colours = new Uint32Array(ramp.data.buffer);
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   for (let column = 0; column < width; column++) {
@@ -84,11 +73,13 @@ function fill(canvas, palette, shareOf) {
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
-function coloursOf(palette) {
+/** A canvas of the palette's 256 colours. */
+export function rampOf(name) {
+  const palette = PALETTES[name];
   const context = new OffscreenCanvas(256, 1).getContext("2d");
   const gradient = context.createLinearGradient(0, 0, 256, 0);
   palette.forEach((colour, place) => gradient.addColorStop(place / (palette.length - 1), colour));
   context.fillStyle = gradient;
   context.fillRect(0, 0, 256, 1);
-  return new Uint32Array(context.getImageData(0, 0, 256, 1).data.buffer);
+  return context.canvas;
 }

@@ -2,44 +2,38 @@
 
 import { h, replace, svg } from "../dom.js";
 import { clock, fixed, percent } from "../format.js";
+import { imageOf } from "./image.js";
 import { lane, ticks } from "./lanes.js";
 import { phoneLane } from "./phones.js";
 import { DIFFERENCE_DB, Spectrograms, colourKey } from "./spectrograms.js";
 
 const SHORTEST_DRAG_PX = 6;
-const TITLES = { reference: "Reference", degraded: "Degraded" };
+const DIFFERENCE_KEY = ["difference", `lost ${DIFFERENCE_DB} dB`, `added ${DIFFERENCE_DB} dB`];
 
 export class Timeline {
   #spectrograms;
-  #levelKey = h("span");
+  #strips;
+  #levelKey = null;
+  #shownLevelKey = h("span");
   #playhead = h("div.playhead");
 
-  constructor(pictures, { hasReference, titles = TITLES, phones, onSeek, onSelect }) {
+  /** `titles` name the { reference, degraded } sides. A lone recording has none. */
+  constructor(pictures, { titles, phones, onSeek, onSelect }) {
     this.pictures = pictures;
-    this.#spectrograms = new Spectrograms(pictures, hasReference);
-    const { reference, degraded, difference } = this.#spectrograms.canvases;
+    this.#spectrograms = new Spectrograms(pictures);
+    this.#strips = Object.entries(
+      titles ? { ...titles, difference: "Difference" } : { degraded: "Recording" },
+    ).map(([kind, title]) => ({ kind, title, canvas: this.#spectrograms.canvases[kind] }));
+
     const axis = { top: pictures.rate / 2000, unit: "kHz" };
-    const differenceKey = colourKey(
-      "difference",
-      `lost ${DIFFERENCE_DB} dB`,
-      `added ${DIFFERENCE_DB} dB`,
-    );
-    const lanes = hasReference
-      ? [
-          lane(
-            { title: titles.reference, kind: "reference", key: this.#levelKey, axis },
-            reference,
-          ),
-          lane({ title: titles.degraded, kind: "degraded", axis }, degraded),
-          lane({ title: "Difference", kind: "difference", key: differenceKey, axis }, difference),
-          distanceLane(pictures),
-          phones && phoneLane(pictures, phones),
-        ]
-      : lane({ title: "Recording", kind: "degraded", key: this.#levelKey, axis }, degraded);
+    const keys = [this.#shownLevelKey, null, colourKey(...DIFFERENCE_KEY)];
     this.element = h(
       "div.timeline",
       {},
-      lanes,
+      this.#strips.map(({ canvas, ...strip }, at) =>
+        lane({ ...strip, key: keys[at], axis }, canvas),
+      ),
+      titles && [distanceLane(pictures), phones && phoneLane(pictures, phones)],
       timeAxis(pictures),
       this.#overlay(onSeek, onSelect),
     );
@@ -47,11 +41,14 @@ export class Timeline {
 
   paint(boostDb) {
     const [low, high] = this.#spectrograms.paint(boostDb);
-    replace(this.#levelKey, colourKey("level", fixed(low, 0), `${fixed(high, 0)} dB`));
+    this.#levelKey = ["level", fixed(low, 0), `${fixed(high, 0)} dB`];
+    replace(this.#shownLevelKey, colourKey(...this.#levelKey));
   }
 
-  toImage() {
-    return this.#spectrograms.toImage();
+  toImage(caption) {
+    const keyOf = ({ kind }) => (kind === "difference" ? DIFFERENCE_KEY : this.#levelKey);
+    const strips = this.#strips.map((strip) => ({ ...strip, key: keyOf(strip) }));
+    return imageOf(this.pictures, strips, caption);
   }
 
   showPosition(seconds) {
