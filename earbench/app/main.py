@@ -10,6 +10,7 @@ from starlette.types import ASGIApp
 from earbench.app.middleware.access import Access
 from earbench.app.middleware.body_limit import BodyLimit
 from earbench.app.middleware.observation import Observation
+from earbench.app.middleware.prefix import ForwardedPrefix
 from earbench.app.middleware.slashes import EscapedSlashes
 from earbench.app.openapi import DESCRIPTION, add_problems_and_roles
 from earbench.app.problems import answer_with_problems
@@ -46,4 +47,4 @@ def create_app(
     api.add_middleware(BodyLimit, service.settings)
     api.add_middleware(Access, service.database, is_private)
     api.add_middleware(Observation, service.metrics)
-    return EscapedSlashes(api)
+    return ForwardedPrefix(EscapedSlashes(api))

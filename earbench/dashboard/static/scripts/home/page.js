@@ -61,7 +61,7 @@ function firstSteps() {
       step("Drop a reference and its degraded copy on “Score a pair”, to score and hear them."),
       step(
         "Score a test set, with a folder for each condition.",
-        `export EARBENCH_URL=${location.origin}\n` +
+        `export EARBENCH_URL=${new URL(".", location)}\n` +
           "earbench submit references/ decoded/ --study first",
       ),
       step("Import your listeners' ratings, to see which measure agrees with them."),
