@@ -6,7 +6,7 @@ import logging
 import signal
 import socket
 import sys
-import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import cast
@@ -15,8 +15,10 @@ import anyio.to_thread
 import uvicorn
 from fastapi import APIRouter
 from starlette.types import ASGIApp
+from uvicorn.server import HANDLED_SIGNALS
 
 from earbench.app.connections import Connection, allow_more_connections, close_excess, close_stalled
+from earbench.app.event_loop import LOOP
 from earbench.app.logs import log_as_json
 from earbench.app.main import create_app
 from earbench.app.middleware.access import is_loopback
@@ -40,6 +42,7 @@ class _Server(uvicorn.Server):
             uvicorn.Config(
                 app,
                 http=Connection,
+                loop=LOOP,
                 # asyncio accepts this many at a go, and out of descriptors logs each failure.
                 backlog=1,
                 lifespan="off",
@@ -113,14 +116,16 @@ def work(settings: Settings) -> None:
     with _running(settings, is_worker=True) as service:
         service.jobs.start()
         logger.info("Taking jobs, with %d scoring processes.", settings.processes)
-        threading.Event().wait()
+        # On Windows, Ctrl-C interrupts a sleep but not a wait for a lock, and Ctrl-Break neither.
+        while True:
+            time.sleep(1)
 
 
 @contextmanager
 def _running(settings: Settings, *, is_worker: bool) -> Iterator[Service]:
     log_as_json()
     # uvicorn raises the signal again once it has drained, which would skip `close`.
-    for stop in (signal.SIGTERM, signal.SIGINT):
+    for stop in HANDLED_SIGNALS:
         signal.signal(stop, lambda *_: sys.exit(0))
     remove_abandoned()
     with closing(Service(settings)) as service:

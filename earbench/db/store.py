@@ -24,6 +24,7 @@ from obstore.store import from_url
 
 from earbench.db.disk import flush_folder
 from earbench.errors import NotFoundError, UnavailableError
+from earbench.files import sha256_of
 from earbench.scratch import remove_abandoned, scratch_folder
 
 _CHUNK_BYTES = 1 << 20
@@ -48,8 +49,7 @@ class LostAudioError(NotFoundError):
 class AudioStore:
     def __init__(self, url: str, on_damage: Callable[[str], None] = lambda sha256: None) -> None:
         """`on_damage` is told the hash of each file that is found with other content."""
-        parts = urlsplit(url)
-        self.folder = Path(url2pathname(parts.path)) if parts.scheme == "file" else None
+        self.folder = _folder_at(url)
         self._on_damage = on_damage
         with _reported():
             self._files = _Folder(self.folder) if self.folder else _Bucket(url)
@@ -151,7 +151,12 @@ class _Folder:
                 copy.flush()
                 # A row must not outlive its file in a power cut.
                 os.fsync(copy.fileno())
-            (scratch / path.name).replace(path)
+            try:
+                (scratch / path.name).replace(path)
+            except PermissionError:
+                # Windows cannot replace a file that is being read. If it is whole, it can stay.
+                if not path.exists() or sha256_of(path) != path.name:
+                    raise
         flush_folder(path.parent)
 
     def chunks(self, key: str) -> Iterator[bytes]:
@@ -204,6 +209,14 @@ class _Bucket:
 
     def check(self) -> None:
         obstore.list_with_delimiter(self._objects, "ready")
+
+
+def _folder_at(url: str) -> Path | None:
+    parts = urlsplit(url)
+    if parts.scheme != "file":
+        return None
+    is_on_a_share = os.name == "nt" and parts.netloc not in ("", "localhost")
+    return Path(url2pathname(f"//{parts.netloc}{parts.path}" if is_on_a_share else parts.path))
 
 
 def _key(sha256: str) -> str:
