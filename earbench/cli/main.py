@@ -1,5 +1,6 @@
 """The `earbench` program: gathers the commands and turns errors into exit codes."""
 
+import io
 import sys
 import traceback
 import warnings
@@ -31,7 +32,7 @@ from earbench.cli import (
 from earbench.errors import EarbenchError
 from earbench.garbage import pause_collection
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False)
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
 # In the order of the help.
 _MODULES = (
@@ -87,8 +88,16 @@ def _with_only(first_word: list[str]) -> typer.Typer | None:
     return program if program.registered_commands or program.registered_groups else None
 
 
+def _write_utf8() -> None:
+    """Windows would give a pipe its legacy code page, and a CSV file's lines a second CR."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
+
+
 def main() -> None:
     pause_collection()
+    _write_utf8()
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     command = typer.main.get_command(_with_only(sys.argv[1:2]) or app)
     _hide_flag_types(command)
