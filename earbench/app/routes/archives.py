@@ -15,7 +15,11 @@ from earbench.service.archive.unpacking import unpack_study
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
 
 
-@router.get("/{name}/archive", response_class=StreamingResponse)
+@router.get(
+    "/{name}/archive",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"application/x-tar": {}}}},
+)
 def download_archive(name: InPath, service: TheService) -> StreamingResponse:
     """A tar of the study's items, audio, scores, ratings, votes, evaluations and predictors."""
     if pending := get_study(name, service).pending:

@@ -46,7 +46,11 @@ async def upload_file(sha256: Sha256, request: Request, service: TheService) -> 
         await run_in_threadpool(keep, content)
 
 
-@router.get("/audio/{sha256}", response_class=StreamingResponse)
+@router.get(
+    "/audio/{sha256}",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"application/octet-stream": {}}}},
+)
 def download_file(sha256: Sha256, service: TheService) -> StreamingResponse:
     """The file, byte for byte as it was uploaded."""
     with service.database.reading() as session:
