@@ -1,4 +1,6 @@
 import os
+import sys
+import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +13,15 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 SPEECH = Path(__file__).parents[1] / "earbench" / "demo" / "speech"
+
+
+def pytest_collection_modifyitems(items):
+    if sys.platform == "win32":
+        listed = Path(__file__).with_name("not-on-windows.toml").read_text("utf-8")
+        for skip in tomllib.loads(listed)["skip"]:
+            for item in items:
+                if item.nodeid.startswith(tuple(skip["tests"])):
+                    item.add_marker(pytest.mark.skip(reason=skip["reason"]))
 
 
 @pytest.fixture(scope="session")

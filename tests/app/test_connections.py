@@ -62,7 +62,6 @@ def test_at_the_limit_on_open_files_the_log_stays_short(impatient):
     assert impatient.log.stat().st_size < 20_000
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
 def test_idle_clients_give_way_before_descriptors_run_out():
     command = ["sh", "-c", 'ulimit -n 200 && exec "$0" -m earbench serve --port 0', sys.executable]
     with (

@@ -2,8 +2,8 @@
 
 import io
 import json
-import resource
 import socket
+import sys
 import threading
 from contextlib import suppress
 
@@ -56,8 +56,10 @@ def test_limits_hold_while_streaming(start_server, noisy_pairs, tmp_path):
         assert list(client.studies()) == []
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 def test_a_full_disk_gives_503_and_half_writes_nothing(start_server, noisy_pairs):
+    import resource
+
     server = start_server()
     pair = noisy_pairs[0]
     table = b"item,mos\n" + b"".join(b"item %d,3\n" % n for n in range(30_000))
