@@ -12,7 +12,7 @@ from earbench.db.models.audio import Audio
 from earbench.db.models.base import now
 from earbench.db.models.batches import Batch, Task, TaskState
 from earbench.db.models.studies import Item, StudyRow, new_id
-from earbench.db.score_columns import pack_scores
+from earbench.db.packed import note_changes, pack
 from earbench.db.studies import study_for_writing
 from earbench.errors import NotFoundError
 from earbench.execution.pairs import PairInput, PairScores, is_reusable
@@ -90,13 +90,12 @@ def note_submission(session: Session, batch: Batch) -> None:
     )
     repeated = [old.id for old, new_pairs in earlier if new_pairs or old.measures == batch.measures]
     of_study = update(Item).filter_by(study_id=batch.study_id)
-    of_study = of_study.execution_options(synchronize_session=False)
-    session.execute(of_study.where(Item.submitted_in.in_(repeated)).values(left_behind=True))
-    session.execute(
-        of_study.where(is_named, Item.left_behind | Item.submitted_in.is_(None)).values(
-            submitted_in=batch.id, left_behind=False
-        )
-    )
+    of_study = of_study.returning(Item.id).execution_options(synchronize_session=False)
+    left = of_study.where(Item.submitted_in.in_(repeated)).values(left_behind=True)
+    brought = of_study.where(is_named, Item.left_behind | Item.submitted_in.is_(None))
+    changed = {*session.scalars(left)}
+    changed.update(session.scalars(brought.values(submitted_in=batch.id, left_behind=False)))
+    note_changes(session, session.get_one(StudyRow, batch.study_id), changed)
 
 
 def start_tasks(session: Session, batch: Batch, prefix: str = "") -> list[str]:
@@ -202,7 +201,7 @@ def finish_tasks(session: Session, job: Job, results: Mapping[int, PairScores | 
     if finished:
         pending = select(Task.item_id).filter_by(batch_id=finished[0].batch_id, state="pending")
         if session.scalar(pending.limit(1)) is None:
-            pack_scores(session, study, "computed")
+            pack(session, study)
 
 
 def count_tasks(session: Session, batch: Batch) -> dict[TaskState, int]:

@@ -36,14 +36,23 @@ def insert_columns(
                     copy.write_row(row)
 
 
-def fetch_columns(session: Session, query: Select[*tuple[Any, ...]]) -> list[list[Any]]:
-    """The driver's own values: JSON is not decoded, and SQLite's booleans are numbers."""
-    columns: list[list[Any]] = [[] for _ in query.selected_columns]
-    with _driver_errors(session), session.connection().execute(query) as result:
+def fetch_rows(
+    session: Session, query: Select[*tuple[Any, ...]], **values: Any
+) -> Iterator[list[tuple[Any, ...]]]:
+    """Some at a time, as the driver gives them: JSON is text, and SQLite's booleans are numbers."""
+    with _driver_errors(session), session.connection().execute(query, values) as result:
         cursor: Any = result.cursor
         while rows := cursor.fetchmany(_ROWS_PER_FETCH):
-            for column, values in zip(columns, zip(*rows, strict=True), strict=True):
-                column.extend(values)
+            yield rows
+
+
+def fetch_columns(
+    session: Session, query: Select[*tuple[Any, ...]], **values: Any
+) -> list[list[Any]]:
+    columns: list[list[Any]] = [[] for _ in query.selected_columns]
+    for rows in fetch_rows(session, query, **values):
+        for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
+            column.extend(cells)
     return columns
 
 

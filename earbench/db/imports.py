@@ -1,16 +1,19 @@
 """Storing a table that has been read: its items, votes, ratings and scores."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from sqlalchemy.orm import Session
 
 from earbench.db.items import ItemUpdate, put_items
 from earbench.db.models.studies import StudyRow
-from earbench.db.ratings import read_ratings, write_ratings
+from earbench.db.packed import pack
+from earbench.db.ratings import write_ratings
 from earbench.db.replacements import count_replaced_ratings, count_replaced_scores
-from earbench.db.score_columns import pack_scores, write_imported_scores
 from earbench.db.studies import count_items
+from earbench.db.study_values import read_ratings
 from earbench.db.votes import add_votes
 from earbench.stats.options import Existing
 from earbench.tables import Table
@@ -33,14 +36,18 @@ class Stored:
 def store_table(session: Session, study: StudyRow, table: Table, existing: Existing) -> Stored:
     """Items join on their names. An empty cell leaves what is stored as it is."""
     before = count_items(session, [study])[0].items
-    updates = [ItemUpdate(item.name, item.condition, item.tags) for item in table.items]
+    scores_replaced = count_replaced_scores(session, study, table) if table.scores else 0
+    updates = [
+        ItemUpdate(item.name, item.condition, item.tags, imported_scores=scores)
+        for item, scores in zip(table.items, _scores_by_item(table), strict=True)
+    ]
     by_name = put_items(session, study, updates)
     ids = np.array([by_name[item.name] for item in table.items], np.intp)
 
     ratings_before = (
         read_ratings(session, study) if len(table.votes) or len(table.ratings) else None
     )
-    written = removed = ratings_replaced = scores_replaced = 0
+    written = removed = ratings_replaced = 0
     if len(table.votes):
         votes = replace(table.votes, item=ids[table.votes.item])
         written, removed = add_votes(session, study, votes, existing)
@@ -51,12 +58,9 @@ def store_table(session: Session, study: StudyRow, table: Table, existing: Exist
         write_ratings(session, study, ratings)
     if ratings_before and not ratings_before.from_votes.all():
         ratings_replaced = count_replaced_ratings(ratings_before, read_ratings(session, study))
-    for measure, values in table.scores.items():
-        scores_replaced += count_replaced_scores(session, study, measure, ids, values)
-        write_imported_scores(session, study, measure, ids, values)
     if table.directions:
         study.directions = (study.directions or {}) | table.directions
-    pack_scores(session, study, "imported")
+    pack(session, study)
     return Stored(
         new_items=count_items(session, [study])[0].items - before,
         items_before=before,
@@ -67,3 +71,9 @@ def store_table(session: Session, study: StudyRow, table: Table, existing: Exist
         ratings_replaced=ratings_replaced,
         scores_replaced=scores_replaced,
     )
+
+
+def _scores_by_item(table: Table) -> Iterator[dict[str, float]]:
+    values = np.array(list(table.scores.values())).reshape(-1, len(table.items)).T
+    for row, is_known in zip(values.tolist(), (~np.isnan(values)).tolist(), strict=True):
+        yield dict(compress(zip(table.scores, row, strict=True), is_known))

@@ -5,22 +5,47 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import repeat
 from typing import Any
 
+import msgspec
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Row, Text, cast, delete, false, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Row,
+    Text,
+    bindparam,
+    cast,
+    delete,
+    false,
+    func,
+    select,
+    update,
+)
 from sqlalchemy.orm import Session
 
+from earbench.db.bulk import fetch_columns, insert_columns
 from earbench.db.database import any_contains, in_lists, upsert
 from earbench.db.models.batches import Task, TaskState
 from earbench.db.models.studies import Item, ItemScore, StudyRow
-from earbench.db.score_columns import drop_packed
+from earbench.db.packed import note_changes
+from earbench.db.ratings import note_other_audio
 from earbench.errors import NotFoundError
 from earbench.execution.pairs import PairInput, PairScores, is_reusable, measures_changed
 from earbench.scoring.records import Failure, Options, Score
 from earbench.study.scores import PREDICTOR_PREFIX, score_name
 
 _SCORES_BY_ITEM = TypeAdapter(dict[int, dict[str, Score]])
+_NAMED = select(
+    *(Item.id, Item.name, Item.condition, Item.tags, Item.imported_scores, Item.left_behind),
+    *(Item.reference, Item.degraded, Item.reference_name, Item.degraded_name, Item.options),
+).where(Item.study_id == bindparam("study"), Item.name.in_(bindparam("names")))
+_NEWEST = (
+    select(Item.id)
+    .filter_by(study_id=bindparam("study"))
+    .order_by(Item.id.desc())
+    .limit(bindparam("count"))
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +56,7 @@ class ItemUpdate:
     condition: str | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
     pair: PairInput | None = None
+    imported_scores: Mapping[str, float] = field(default_factory=dict)
 
 
 def find_item(session: Session, study: StudyRow, name: str) -> Item:
@@ -68,34 +94,81 @@ def put_items(session: Session, study: StudyRow, updates: Sequence[ItemUpdate]) 
 
     An item that gets another pair loses the scores of the old one, and keeps its ratings.
     """
-    stored: dict[str, Item] = {}
-    for names in in_lists([entry.name for entry in updates]):
-        named = select(Item).where(Item.study_id == study.id, Item.name.in_(names))
-        stored.update((item.name, item) for item in session.scalars(named))
+    session.flush()
+    stored = {
+        item.name: item
+        for names in in_lists([entry.name for entry in updates])
+        for item in session.connection().execute(_NAMED, {"study": study.id, "names": names})
+    }
+    ids = {name: item.id for name, item in stored.items()}
+    changed = _change_items(session, [(stored[e.name], e) for e in updates if e.name in stored])
+    if new := [entry for entry in updates if entry.name not in stored]:
+        new_ids = _add_items(session, study, new)
+        ids.update(zip((entry.name for entry in new), new_ids, strict=True))
+        changed += new_ids
+    note_changes(session, study, changed)
+    return ids
 
-    new_rows = []
+
+def _change_items(
+    session: Session, updates: Sequence[tuple[Row[*tuple[Any, ...]], ItemUpdate]]
+) -> list[int]:
+    """Returns the ids of those that now differ."""
+    rows = []
     outdated: dict[tuple[str, ...] | None, list[int]] = defaultdict(list)
-    for entry in updates:
-        item = stored.get(entry.name)
-        if item is None:
-            described = {"name": entry.name, "condition": entry.condition, "tags": dict(entry.tags)}
-            new_rows.append({"study_id": study.id, **described, **_pair_columns(entry.pair)})
-            continue
-        item.condition = entry.condition or item.condition
-        item.tags = {**item.tags, **entry.tags}
+    other_audio = {}
+    for item, entry in updates:
+        stored = item._asdict()
+        values = {
+            "condition": entry.condition or item.condition,
+            "tags": {**item.tags, **entry.tags},
+            "imported_scores": {**(item.imported_scores or {}), **entry.imported_scores} or None,
+        }
         if entry.pair is not None:
+            values |= _pair_columns(entry.pair)
             if (old_pair := pair_of(item)) and old_pair != entry.pair:
                 outdated[measures_changed(old_pair, entry.pair)].append(item.id)
-            for column, value in _pair_columns(entry.pair).items():
-                setattr(item, column, value)
+                if old_pair.degraded != entry.pair.degraded:
+                    other_audio[item.id] = old_pair.degraded, entry.pair.degraded
+        if any(stored[column] != value for column, value in values.items()):
+            rows.append({"id": item.id, **values})
+    if rows:
+        session.execute(update(Item), rows)
     for measures, item_ids in outdated.items():
         _forget_results(session, item_ids, measures)
+    note_other_audio(session, other_audio)
+    return [row["id"] for row in rows]
 
-    ids = {name: item.id for name, item in stored.items()}
-    if new_rows:
-        created = session.connection().execute(insert(Item).returning(Item.name, Item.id), new_rows)
-        ids.update((name, id_) for name, id_ in created)
-    return ids
+
+def _add_items(session: Session, study: StudyRow, new: Sequence[ItemUpdate]) -> list[int]:
+    columns: dict[str, Iterable[Any]] = {
+        "study_id": repeat(study.id),
+        "name": (entry.name for entry in new),
+        "condition": (entry.condition for entry in new),
+        "tags": (_as_json(entry.tags) for entry in new),
+        "imported_scores": (
+            _as_json(e.imported_scores) if e.imported_scores else None for e in new
+        ),
+        "left_behind": repeat(False),
+    }
+    if any(entry.pair for entry in new):
+        pairs = [_pair_columns(entry.pair) for entry in new]
+        columns |= {name: [pair[name] for pair in pairs] for name in pairs[0]}
+        columns["options"] = [None if o is None else json.dumps(o) for o in columns["options"]]
+    insert_columns(session, Item, columns)
+    # The study is locked, and ids rise.
+    [newest] = fetch_columns(session, _NEWEST, study=study.id, count=len(new))
+    return newest[::-1]
+
+
+def _as_json(values: Mapping[str, Any]) -> str:
+    return msgspec.json.encode(values).decode()
+
+
+def remove_item(session: Session, study: StudyRow, name: str) -> None:
+    item = find_item(session, study, name)
+    session.delete(item)
+    note_changes(session, study, [item.id])
 
 
 def save_results(
@@ -112,7 +185,7 @@ def save_results(
         item_rows.append(
             {"id": item_id, "diagnostics": diagnostics, "warnings": result.warnings, "error": None}
         )
-        key = {"study_id": study.id, "item_id": item_id, "origin": "computed"}
+        key = {"study_id": study.id, "item_id": item_id}
         for name, score in result.scores.items():
             score_rows[is_reusable(score)].append({**key, "measure": name, **_score_columns(score)})
     if item_rows:
@@ -120,13 +193,13 @@ def save_results(
     write = upsert(session, ItemScore)
     for is_of_the_pair, rows in score_rows.items():
         replace = write.on_conflict_do_update(
-            index_elements=["study_id", "measure", "origin", "item_id"],
+            index_elements=["study_id", "measure", "item_id"],
             set_={name: write.excluded[name] for name in ("value", "version", "rest")},
             # A crash, or a machine without the licence, does not cost an item the value it has.
             where=None if is_of_the_pair else ItemScore.value.is_(None),
         )
         session.execute(replace, rows)
-        drop_packed(session, study, {row["measure"] for row in rows}, "computed")
+    note_changes(session, study, results.keys())
 
 
 def search_items(
@@ -165,38 +238,35 @@ def search_items(
 
 
 def scores_of(
-    session: Session, study: StudyRow, item_ids: Collection[int]
+    session: Session, study: StudyRow, items: Sequence[Item]
 ) -> dict[int, dict[str, Score]]:
     """Scores by item and name. An item has one version of a measure, so none is named by it."""
-    columns = (ItemScore.item_id, ItemScore.measure, ItemScore.origin)
-    query = select(*columns, ItemScore.value, ItemScore.version, cast(ItemScore.rest, Text))
-    query = query.where(ItemScore.item_id.in_(item_ids)).order_by(*columns[:2])
-    rows = session.connection().execute(query).all()
-    imported = {measure for _, measure, origin, *_ in rows if origin == "imported"}
-    shadowed = {name for name in imported if _is_computed_in(session, study, name)}
+    columns = (ItemScore.item_id, ItemScore.measure, ItemScore.value, ItemScore.version)
+    query = select(*columns, cast(ItemScore.rest, Text))
+    query = query.where(ItemScore.item_id.in_([item.id for item in items]))
     # Most scores of a measure have the same details.
     parse = cache(json.loads)
     scores: dict[int, dict[str, Any]] = defaultdict(dict)
-    for item_id, measure, origin, value, version, rest in rows:
-        name = score_name(measure, None, measure in shadowed) if origin == "imported" else measure
-        scores[item_id][name] = {
-            "value": value,
-            "version": version or origin,
-            **parse(rest or "{}"),
-        }
-    return _SCORES_BY_ITEM.validate_python(scores)
+    for item_id, measure, value, version, rest in session.connection().execute(query):
+        known = {"value": value, "version": version or "computed"}
+        scores[item_id][measure] = known | parse(rest or "{}")
+    imported = {measure for item in items for measure in item.imported_scores or ()}
+    names = {m: score_name(m, None, _is_computed_in(session, study, m)) for m in imported}
+    for item in items:
+        for measure, value in (item.imported_scores or {}).items():
+            scores[item.id][names[measure]] = {"value": value, "version": "imported"}
+    in_order = {id_: dict(sorted(own.items())) for id_, own in scores.items()}
+    return _SCORES_BY_ITEM.validate_python(in_order)
 
 
 def _is_computed_in(session: Session, study: StudyRow, measure: str) -> bool:
-    computed = select(ItemScore.item_id).filter_by(
-        study_id=study.id, measure=measure, origin="computed"
-    )
+    computed = select(ItemScore.item_id).filter_by(study_id=study.id, measure=measure)
     return session.scalar(computed.limit(1)) is not None
 
 
 def outdated_scores(item_ids: Sequence[int], measures: Sequence[str] | None) -> ColumnElement[bool]:
     """The items' scores of the measures that changed, and of predictors, which may use them."""
-    computed = ItemScore.item_id.in_(item_ids) & (ItemScore.origin == "computed")
+    computed = ItemScore.item_id.in_(item_ids)
     if measures is None:
         return computed
     is_predicted = ItemScore.measure.startswith(PREDICTOR_PREFIX) if measures else false()

@@ -42,6 +42,10 @@ def migrate(database: Database, to: str = "head") -> None:
             )
         if found != max(known):
             _upgrade(database, to)
+            if found and to == "head":
+                from earbench.db.packed import pack_all  # Slow to import.
+
+                pack_all(database)
     except (OperationalError, OSError) as error:
         cause = getattr(error, "orig", error)
         raise UnavailableError(f"The database cannot be opened: {cause}") from error

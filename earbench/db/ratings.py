@@ -1,20 +1,18 @@
 """Writing and reading ratings. A rating that follows from stored votes changes only with them."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from itertools import repeat
 
-import numpy as np
-from sqlalchemy import delete, select
+from sqlalchemy import Text, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from earbench.db.bulk import fetch_columns, insert_columns, nullable
+from earbench.db.bulk import insert_columns, nullable
 from earbench.db.database import in_lists
 from earbench.db.models.ratings import Rating
 from earbench.db.models.studies import StudyRow
+from earbench.db.packed import note_changes
 from earbench.errors import ConflictError, NotFoundError
-from earbench.stats.labels import Labels
-from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale, scale_of_mos
 from earbench.stats.votes import RatingRows
 
@@ -51,7 +49,9 @@ def set_rating(
     scale = scale_of_mos(mos, scale, known or session.scalars(of_study.limit(len(Scale))).all())
     key = {"study_id": study.id, "item_id": item_id, "scale": scale.value, "panel": panel or ""}
     _refuse_if_from_votes(session.get(Rating, key))
-    session.merge(Rating(**key, mos=mos, std=std, votes=votes, ci95=ci95, from_votes=False))
+    figures = {"mos": mos, "std": std, "votes": votes, "ci95": ci95}
+    session.merge(Rating(**key, **figures, from_votes=False, rated_audio=None))
+    note_changes(session, study, [item_id])
 
 
 def remove_rating(
@@ -62,6 +62,7 @@ def remove_rating(
         raise NotFoundError(f"The item has no such rating on the {scale} scale.")
     _refuse_if_from_votes(rating)
     session.delete(rating)
+    note_changes(session, study, [item_id])
 
 
 def _refuse_if_from_votes(rating: Rating | None) -> None:
@@ -71,23 +72,36 @@ def _refuse_if_from_votes(rating: Rating | None) -> None:
         )
 
 
-def read_ratings(session: Session, study: StudyRow) -> RatingRows:
-    """All of a study's ratings, with `item` holding the items' ids."""
-    keys = (Rating.item_id, Rating.scale, Rating.panel, Rating.from_votes)
-    query = select(*keys, Rating.mos, Rating.std, Rating.votes, Rating.ci95)
-    query = query.where(Rating.study_id == study.id).order_by(*keys[:3])
-    item, scale, panel, from_votes, mos, std, votes, ci95 = fetch_columns(session, query)
-    return RatingRows(
-        np.array(item, np.intp),
-        Labels.of(scale),
-        Labels.of(panel),
-        Ratings.of(mos, std=std, votes=votes, ci95=ci95),
-        np.array(from_votes, bool),
-    )
+def note_other_audio(session: Session, changes: Mapping[int, tuple[str, str]]) -> None:
+    """Mark the ratings of items, by id, whose degraded audio goes from one hash to another."""
+    if changes:
+        rated = func.coalesce(Rating.rated_audio, bindparam("old"))
+        mark = update(Rating).where(Rating.item_id == bindparam("item"))
+        session.connection().execute(
+            mark.values(rated_audio=func.nullif(rated, bindparam("new", type_=Text))),
+            [{"item": id_, "old": old, "new": new} for id_, (old, new) in changes.items()],
+        )
 
 
-def write_ratings(session: Session, study: StudyRow, rows: RatingRows) -> None:
+def rated_audio_of(
+    session: Session, study: StudyRow, item_ids: Sequence[int]
+) -> dict[tuple[int, str, str], str]:
+    """By item, scale and panel, for the ratings that are of earlier audio."""
+    query = select(Rating.item_id, Rating.scale, Rating.panel, Rating.rated_audio)
+    query = query.where(Rating.study_id == study.id, Rating.rated_audio.is_not(None))
+    return {
+        (item_id, scale, panel): audio
+        for some in in_lists(item_ids)
+        for item_id, scale, panel, audio in session.execute(query.where(Rating.item_id.in_(some)))
+        if audio
+    }
+
+
+def write_ratings(
+    session: Session, study: StudyRow, rows: RatingRows, rated_audio: Sequence[str | None] = ()
+) -> None:
     """Store ratings, whose `item` holds ids, in place of any on the same item, scale and panel."""
+    note_changes(session, study, set(rows.item.tolist()))
     questions = rows.scale.join(rows.panel)
     for question, row in zip(questions.names, questions.first_rows(), strict=True):
         same = {"study_id": study.id, "scale": rows.scale[row], "panel": rows.panel[row]}
@@ -108,5 +122,6 @@ def write_ratings(session: Session, study: StudyRow, rows: RatingRows) -> None:
             "votes": nullable(rows.values.votes, int),
             "ci95": nullable(rows.values.ci95),
             "from_votes": rows.from_votes.tolist(),
+            "rated_audio": rated_audio or repeat(None),
         },
     )

@@ -12,10 +12,11 @@ from earbench.db.database import in_lists
 from earbench.db.items import outdated_scores, pair_of
 from earbench.db.models.ratings import Rating
 from earbench.db.models.studies import Item, ItemScore, StudyRow
-from earbench.db.score_columns import read_scores
+from earbench.db.packed import read_part
 from earbench.execution.pairs import PairInput, measures_changed
-from earbench.stats.labels import Floats, Indices, combine
+from earbench.stats.labels import combine
 from earbench.stats.votes import RatingRows
+from earbench.tables import Table
 
 
 class ReplacedPairs(NamedTuple):
@@ -52,13 +53,16 @@ def count_replaced_pairs(
     return ReplacedPairs(sum(map(len, outdated.values())), scores, rated_items)
 
 
-def count_replaced_scores(
-    session: Session, study: StudyRow, measure: str, item_ids: Indices, values: Floats
-) -> int:
+def count_replaced_scores(session: Session, study: StudyRow, table: Table) -> int:
     """How many imported scores would get another value."""
-    stored = read_scores(session, study, measure, "imported")
-    _, old, new = np.intersect1d(stored.item_ids, item_ids, return_indices=True)
-    return int(np.count_nonzero((stored.values[old] != values[new]) & ~np.isnan(values[new])))
+    stored = read_part(session, study, "items")
+    row_of = {name: row for row, name in enumerate(stored.columns["name"].names)}
+    rows = np.array([row_of.get(item.name, -1) for item in table.items], np.intp)
+    return sum(
+        int(np.count_nonzero(np.abs(np.append(old, np.nan)[rows] - table.scores[measure]) > 0))
+        for measure, old in stored.of_kind("imported").items()
+        if measure in table.scores
+    )
 
 
 def count_replaced_ratings(before: RatingRows, after: RatingRows) -> int:

@@ -51,9 +51,9 @@ def study_for_writing(session: Session, name: str, *, create: bool = False) -> S
 
     Every change to a study's rows starts here, so its writers take turns.
     """
-    revise = (
-        update(StudyRow).where(StudyRow.name == name).values(revision=new_id()).returning(StudyRow)
-    )
+    revise = update(StudyRow).where(StudyRow.name == name).values(revision=new_id())
+    # The session may hold the row as it was before another writer had its turn.
+    revise = revise.returning(StudyRow).execution_options(populate_existing=True)
     study: StudyRow | None
     # A loop, since another's new study may be deleted again before it is locked here.
     while (study := session.scalar(revise)) is None:

@@ -16,11 +16,12 @@ from earbench.db.bulk import fetch_columns, insert_columns, nullable
 from earbench.db.database import in_lists
 from earbench.db.models.ratings import Rating, Vote
 from earbench.db.models.studies import Item, StudyRow
-from earbench.db.ratings import write_ratings
+from earbench.db.packed import note_changes
+from earbench.db.ratings import rated_audio_of, write_ratings
 from earbench.stats.labels import Indices, Labels, Mask, combine
 from earbench.stats.options import Existing
 from earbench.stats.repeated_votes import superseded_votes
-from earbench.stats.votes import OCCASION, Votes
+from earbench.stats.votes import OCCASION, RatingRows, Votes
 
 _NOT_IMPORTED = 0
 _COLUMNS = select(
@@ -128,13 +129,29 @@ def _write(
     is_changed = np.append(removed, np.ones(len(new), bool))
     is_affected = np.isin(both.stimuli.codes, both.stimuli.codes[is_changed])
     ratings = both.take(is_affected & ~is_removed).ratings()
-    write_ratings(session, study, ratings)
+    kept = stored.votes.take(~removed)
+    write_ratings(session, study, ratings, _rated_audio(session, study, ratings, kept))
     unrated = both.take(is_removed).ratings().without(ratings)
+    note_changes(session, study, set(unrated.item.tolist()))
     for scale, panel in set(zip(unrated.scale.tolist(), unrated.panel.tolist(), strict=True)):
         same = delete(Rating).filter_by(study_id=study.id, scale=scale, panel=panel)
         items = unrated.item[unrated.scale.equals(scale) & unrated.panel.equals(panel)]
         for some in in_lists(items.tolist()):
             session.execute(same.where(Rating.item_id.in_(some)))
+
+
+def _rated_audio(
+    session: Session, study: StudyRow, ratings: RatingRows, kept: Votes
+) -> list[str | None]:
+    """A rating stays one of earlier audio while any of its earlier votes is kept."""
+    if not (earlier := rated_audio_of(session, study, np.unique(kept.item).tolist())):
+        return []
+    with_votes = set(_keys(kept))
+    return [earlier.get(key) if key in with_votes else None for key in _keys(ratings)]
+
+
+def _keys(rows: Votes | RatingRows) -> Iterable[tuple[int, str, str]]:
+    return zip(rows.item.tolist(), rows.scale.tolist(), rows.panel.tolist(), strict=True)
 
 
 def _insert(session: Session, votes: Votes, delivery: int) -> None:

@@ -10,19 +10,16 @@ import numpy as np
 
 from earbench.gate.facts import FACTS
 from earbench.scoring.catalogue import catalogue
-from earbench.scoring.records import Diagnostics, Failure
+from earbench.scoring.records import Failure
 from earbench.stats.labels import Floats, Labels, Mask
+from earbench.study.pairs import DIAGNOSTIC_KINDS
 from earbench.study.scores import ScoreColumn, measure_in
 from earbench.study.study import Study
 
 QUALITY = "quality"
 """The measure that leads, and whose details hold the sub-scores and the events."""
 
-DIAGNOSTICS = [
-    name
-    for name, declared in Diagnostics.model_fields.items()
-    if declared.annotation in (int, float, int | None, float | None)
-]
+DIAGNOSTICS = [name for name, kind in DIAGNOSTIC_KINDS.items() if kind in (int, float)]
 
 
 @dataclass(frozen=True)
@@ -55,8 +52,10 @@ def column_of(study: Study, name: str) -> Column:
     if name in FACTS:
         values = FACTS[name].values(study)
     elif name in sub_scores():
-        details, values = quality_details(study), np.full(len(study), np.nan)
-        values[np.fromiter(details, np.intp)] = [each.get(name) for each in details.values()]
+        values = np.full(len(study), np.nan)
+        for column in study.scores.values():
+            if column.measure == QUALITY and name in column.sub_scores:
+                values = np.where(np.isnan(column.values), values, column.sub_scores[name])
         return Column(values, column_of(study, QUALITY).versions)
     elif name in DIAGNOSTICS:
         values = study.pairs.numbers(name)

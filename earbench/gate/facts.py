@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from earbench.gate.records import Criterion
-from earbench.stats.labels import Floats, Labels, Mask
+from earbench.stats.labels import Floats, Mask
 from earbench.study.study import Study
 
 _BITRATE = re.compile(
@@ -51,7 +51,7 @@ def keeps_waveform(study: Study) -> Floats:
 
 
 def _coded(study: Study, diagnostic: str, **numbers: float) -> Floats:
-    found = Labels.of(study.pairs.diagnostic(diagnostic))
+    found = study.pairs.words(diagnostic)
     return np.array([numbers.get(name, np.nan) for name in found.names], np.float64)[found.codes]
 
 

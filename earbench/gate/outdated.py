@@ -70,8 +70,7 @@ def with_results(study: Study, measure: str, results: Mapping[int, PairScores]) 
     # Two columns of one version would share a name, so the fresh ones get names of their own.
     kept = name_columns([c for c in map(without_those, study.scores.values()) if c.tried.any()])
     scores = kept | {f"{name}@again": column for name, column in fresh.scores.items()}
-    both = zip(fresh.pairs.diagnostics, study.pairs.diagnostics, strict=True)
-    pairs = replace(study.pairs, diagnostics=[new or old for new, old in both])
+    pairs = study.pairs.with_diagnostics(fresh.pairs, is_fresh)
     return replace(study, scores=scores, pairs=pairs)
 
 

@@ -35,14 +35,13 @@ def count_recognitions(service: Service, name: str, where: Sequence[str]) -> byt
 
 
 def export(service: Service, name: str, rows: str, format: str) -> bytes:
-    detailed = tuple(n for n, m in catalogue().items() if m.finds_events and rows == "events")
-    parts = Parts(votes=rows == "votes", pairs=rows == "scores", details_of=detailed)
+    parts = Parts(votes=rows == "votes", pairs=rows == "scores", events=rows == "events")
     return apply_to(service, [name], partial(_export, rows, format), parts)
 
 
 def export_whole(service: Service, name: str) -> bytes:
     detailed = tuple(n for n, m in catalogue().items() if m.counts_of or m.finds_events)
-    return apply_to(service, [name], Study.to_json, Parts(True, True, detailed))
+    return apply_to(service, [name], Study.to_json, Parts(True, True, True, detailed))
 
 
 def fit_predictor(service: Service, request: PredictorRequest) -> StoredPredictor:

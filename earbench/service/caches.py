@@ -17,10 +17,10 @@ from cachetools import LRUCache, cached
 
 import earbench
 from earbench.audio.arrays import Samples
+from earbench.db.study_values import StoredStudy
 from earbench.execution.excerpts import AlignedPair
 from earbench.scoring.catalogue import catalogue
 from earbench.scoring.records import Options
-from earbench.study.study import Study
 
 T = TypeVar("T")
 Memo = Callable[[Hashable, Callable[[], T]], T]
@@ -33,7 +33,7 @@ def _memo(kept: LRUCache[Hashable, Any]) -> Memo[Any]:
 
 
 answer: Memo[bytes] = _memo(LRUCache(64 * 2**20, getsizeof=len))
-study: Memo[Study] = _memo(LRUCache(12))
+study: Memo[StoredStudy] = _memo(LRUCache(12))
 aligned_pair: Memo[AlignedPair] = _memo(LRUCache(4))
 stimulus: Memo[Samples] = _memo(LRUCache(256 * 2**20, getsizeof=lambda signal: signal.nbytes))
 

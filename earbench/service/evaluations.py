@@ -7,6 +7,7 @@ from earbench.db.cached_scores import remember
 from earbench.db.items import ItemUpdate, find_item, pair_of, put_items, save_results
 from earbench.db.models import studies as tables
 from earbench.db.models.base import now
+from earbench.db.packed import pack
 from earbench.db.ratings import set_rating
 from earbench.db.studies import study_for_writing
 from earbench.documents.studies import Evaluation, Placement
@@ -77,6 +78,7 @@ def _place(
     save_results(session, study, {item_id: result})
     if placement.mos is not None:
         set_rating(session, study, item_id, placement.mos, placement.scale)
+    pack(session, study)
     return name, item_id
 
 

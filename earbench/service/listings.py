@@ -36,7 +36,7 @@ def describe_items(
     session: Session, study: tables.StudyRow, items: Sequence[tables.Item]
 ) -> list[Item]:
     ids = [item.id for item in items]
-    scores, ratings = scores_of(session, study, ids), ratings_of(session, ids)
+    scores, ratings = scores_of(session, study, items), ratings_of(session, ids)
     return [_describe_item(i, scores.get(i.id, {}), ratings.get(i.id, [])) for i in items]
 
 

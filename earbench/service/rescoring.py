@@ -16,11 +16,9 @@ from earbench.db.database import Database, in_lists
 from earbench.db.study_values import Parts
 from earbench.errors import NotFoundError, UnavailableError
 from earbench.execution.pairs import PairInput, PairScores, is_reusable
-from earbench.gate.columns import QUALITY, sub_scores
 from earbench.gate.history import Member
 from earbench.gate.outdated import outdated_scores, pair_at, with_results
 from earbench.gate.policy import Policy
-from earbench.scoring.events import event_details
 from earbench.scratch import scratch_folder
 from earbench.service.context import Service
 from earbench.service.measures import MeasurePlan
@@ -51,10 +49,8 @@ class GateStudies:
         """How often a score was lacking. A verdict that met with one must not be kept."""
 
     def _load(self, study: Member) -> Study:
-        keys = (*sub_scores(), *event_details([]))
-        parts = Parts(pairs=True, details_of=(QUALITY,), detail_keys=keys)
         try:
-            return load_study(self.database, study.name, parts)
+            return load_study(self.database, study.name, Parts(pairs=True, events=True))
         except NotFoundError:
             message = f"{study.name} was deleted during the comparison."
             raise UnavailableError(message, code="changed") from None

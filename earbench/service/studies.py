@@ -22,13 +22,15 @@ def load_study(database: Database, name: str, parts: Parts = NO_PARTS) -> Study:
     """The transaction is over by the time that it returns."""
     with database.reading() as session:
         row = find_study(session, name)
-        study = caches.study(row.revision, partial(read_study, session, row))
+        stored = caches.study(row.revision, partial(read_study, session, row))
         if parts.few_votes:
-            count = study.ratings.values.votes[study.ratings.from_votes].sum()
+            ratings = stored.study.ratings
+            count = ratings.values.votes[ratings.from_votes].sum()
             parts = parts._replace(votes=parts.votes or 0 < count <= FEW_VOTES, few_votes=False)
-        if parts == NO_PARTS:
-            return study
-        return caches.study((row.revision, parts), partial(read_parts, session, row, study, parts))
+        if parts != NO_PARTS:
+            read = partial(read_parts, session, row, stored, parts)
+            stored = caches.study((row.revision, parts), read)
+    return stored.study
 
 
 def apply_to(

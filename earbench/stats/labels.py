@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import compress, count
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -40,7 +40,11 @@ class Labels:
             return values
         numbers: dict[Any, int] = defaultdict(count().__next__)
         codes = np.fromiter(map(numbers.__getitem__, values), np.intp)
-        return cls(["" if name is None else str(name) for name in numbers], codes)
+        if set(map(type, numbers)) <= {str}:
+            return cls(list(numbers), codes)
+        # Unlike values may have one name, as None and the empty text do.
+        named = cls.of("" if name is None else str(name) for name in numbers)
+        return cls(named.names, named.codes[codes])
 
     @classmethod
     def repeat(cls, name: str, rows: int) -> Self:
@@ -53,10 +57,21 @@ class Labels:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Labels"]) -> Self:
-        merged = cls.of(name for part in parts for name in part.names)
-        starts = np.cumsum([0, *(len(part.names) for part in parts)])
-        codes = [part.codes + start for part, start in zip(parts, starts, strict=False)]
-        return cls(merged.names, merged.codes[np.concatenate([np.empty(0, np.intp), *codes])])
+        """Quick where the first part has most of the names."""
+        first, *rest = parts or [Labels.of([])]
+        later = Labels.of(name for part in rest for name in part.names)
+        place_of = {name: place for place, name in enumerate(later.names)}
+        renumbered = np.full(len(later.names), -1)
+        for code in compress(count(), map(place_of.__contains__, first.names)):
+            renumbered[place_of[first.names[code]]] = code
+        new = np.flatnonzero(renumbered < 0)
+        renumbered[new] = len(first.names) + np.arange(len(new))
+        starts = np.cumsum([0, *(len(part.names) for part in rest)])
+        codes = [
+            renumbered[later.codes[part.codes + start]]
+            for part, start in zip(rest, starts, strict=False)
+        ]
+        return cls(first.names + later._named(new), np.concatenate([first.codes, *codes]))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -72,8 +87,27 @@ class Labels:
         """The given rows, without the names that they do not use."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.names)) > 0
-        names = [self.names[code] for code in np.flatnonzero(used).tolist()]
-        return Labels(names, (np.cumsum(used) - 1)[codes])
+        if used.all():
+            return Labels(self.names, codes)
+        return Labels(self._named(np.flatnonzero(used)), (np.cumsum(used) - 1)[codes])
+
+    def take_in_order(self, rows: Indices) -> "Labels":
+        """As `take`, but numbered as `of` would number those rows."""
+        first = Labels(self.names, self.codes[rows]).first_rows()
+        order = np.argsort(first, kind="stable")[: np.count_nonzero(first < len(rows))]
+        codes = np.empty(len(self.names), np.intp)
+        codes[order] = np.arange(len(order))
+        return Labels(self._named(order), codes[self.codes[rows]])
+
+    def scatter(self, places: Indices, size: int) -> "Labels":
+        """These rows at `places`, among `size` that otherwise have no name."""
+        rows = np.full(size, len(self))
+        rows[places] = np.arange(len(self))
+        padded = self if len(self) == size else Labels.concatenate([self, Labels.repeat("", 1)])
+        return Labels(padded.names, padded.codes[rows])
+
+    def _named(self, codes: Indices) -> list[str]:
+        return list(map(self.names.__getitem__, codes.tolist()))
 
     def rename(self, change: Callable[[str], str]) -> "Labels":
         """Change each distinct name once, merging those that become equal."""
@@ -81,7 +115,10 @@ class Labels:
         return Labels(renamed.names, renamed.codes[self.codes])
 
     def equals(self, name: str) -> Mask:
-        return self.isin([name])
+        try:
+            return np.asarray(self.codes == self.names.index(name))
+        except ValueError:
+            return np.zeros(len(self), np.bool_)
 
     def isin(self, names: Iterable[str]) -> Mask:
         return np.fromiter(map(set(names).__contains__, self.names), bool)[self.codes]

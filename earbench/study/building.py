@@ -12,8 +12,8 @@ from earbench.execution.pairs import PairInput, PairScores
 from earbench.scoring.records import Failure, Score
 from earbench.stats.labels import Labels
 from earbench.stats.votes import RatingRows, Votes
-from earbench.study.pairs import Pairs
-from earbench.study.scores import ScoreColumn, name_columns, split_by_version
+from earbench.study.pairs import Pairs, diagnostic_columns
+from earbench.study.scores import ScoreColumn, name_columns, split_by_version, sub_scores_in
 from earbench.study.study import Study
 from earbench.tables import Table
 
@@ -32,11 +32,15 @@ class ScoredItem:
 def study_of_items(name: str, items: Sequence[ScoredItem]) -> Study:
     scored = [item.result if isinstance(item.result, PairScores) else None for item in items]
     tags = dict.fromkeys(tag for item in items for tag in item.tags)
+    numbers, words = diagnostic_columns(
+        [each.diagnostics.model_dump_json() if each else None for each in scored]
+    )
     pairs = Pairs(
         references=Labels.of(item.pair.reference for item in items),
         degraded=Labels.of(item.pair.degraded for item in items),
         options=Labels.of(i.pair.options.model_dump_json(exclude_defaults=True) for i in items),
-        diagnostics=[each.diagnostics.model_dump_json() if each else "" for each in scored],
+        diagnostic_numbers=numbers,
+        diagnostic_words=words,
         warnings=Labels.of(each and json.dumps(each.warnings) for each in scored),
         errors=Labels.of(
             i.result.message if isinstance(i.result, Failure) else None for i in items
@@ -68,12 +72,7 @@ def with_table(study: Study, table: Table) -> Study:
         return Labels.of(texts)
 
     tags = dict.fromkeys([*study.tags, *(tag for item in table.items for tag in item.tags)])
-    columns = {
-        (column.measure, column.version): replace(
-            column, values=np.pad(column.values, (0, size - len(study)), constant_values=np.nan)
-        )
-        for column in study.scores.values()
-    }
+    columns = {(each.measure, each.version): each.padded(size) for each in study.scores.values()}
     for measure, values in table.scores.items():
         if (known := ~np.isnan(values)).any():
             column = columns.setdefault(
@@ -84,6 +83,9 @@ def with_table(study: Study, table: Table) -> Study:
             columns[measure, None] = replace(column, stated_direction=direction)
 
     votes = replace(table.votes, item=places[table.votes.item])
+    given = replace(table.ratings, item=places[table.ratings.item])
+    outdated = study.outdated_ratings
+    renewed = outdated.take(~outdated.from_votes).without(outdated.without(given))
     every_vote = study.votes.followed_by(votes)
     return replace(
         study,
@@ -94,7 +96,8 @@ def with_table(study: Study, table: Table) -> Study:
             for tag in tags
         },
         scores=name_columns(list(columns.values())),
-        ratings=_ratings(study, replace(table.ratings, item=places[table.ratings.item]), votes),
+        ratings=_ratings(study, given, votes),
+        outdated_ratings=outdated.without(renewed).without(votes.ratings()),
         votes=every_vote.take(np.argsort(every_vote.item, kind="stable")),
         pairs=study.pairs.padded(size),
     )
@@ -112,6 +115,7 @@ def _columns(scored: Sequence[PairScores | None]) -> Iterator[ScoreColumn]:
             measure,
             failures={row: score.error for row, score in scores.items() if score.error},
             details={row: score.details for row, score in scores.items()},
+            sub_scores=sub_scores_in(measure, [score.details if score else {} for score in every]),
         )
         yield from split_by_version(mixed, Labels.of(score and score.version for score in every))
 

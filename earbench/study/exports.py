@@ -9,10 +9,9 @@ import numpy as np
 from pydantic_core import to_json
 
 from earbench.scoring.events import Event
-from earbench.scoring.records import Diagnostics
 from earbench.stats.labels import Floats, Indices
 from earbench.stats.votes import OCCASION
-from earbench.study.pairs import Pairs
+from earbench.study.pairs import DIAGNOSTIC_KINDS, Pairs
 from earbench.study.study import Study
 from earbench.tables.columns import DIAGNOSTIC, ROLES
 from earbench.tables.directions import ARROW_OF
@@ -104,8 +103,7 @@ def as_json(export: Export) -> bytes:
 
 def _diagnostics(pairs: Pairs) -> Export:
     """Those that are one value an item, and then what went wrong, as text."""
-    columns = {name: pairs.diagnostic(name) for name in Diagnostics.model_fields}
-    single = {k: v for k, v in columns.items() if not any(isinstance(c, tuple) for c in v)}
+    single = {name: pairs.diagnostic(name) for name in DIAGNOSTIC_KINDS}
     warnings = pairs.warnings.rename(lambda listed: " ".join(json.loads(listed or "[]")))
     return {**single, "warnings": warnings.tolist(), "error": pairs.errors.tolist()}
 

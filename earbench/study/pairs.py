@@ -1,9 +1,9 @@
 """The audio behind a study's items, and what became of it, as columns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import attrgetter
-from typing import Any, Self, get_origin
+from typing import Any, Self, get_args, get_origin
 
 import msgspec
 import numpy as np
@@ -11,12 +11,38 @@ import numpy as np
 from earbench.scoring.records import Diagnostics
 from earbench.stats.labels import Floats, Labels, Mask
 
-# Structs and tuples take a fraction of the time and memory of dictionaries and lists.
-_FIELDS: list[tuple[str, Any, None]] = [
-    (name, tuple if get_origin(declared.annotation) is tuple else Any, None)
+
+def _kind(annotation: Any) -> type:
+    kinds = get_args(annotation) or (annotation,)
+    return next((kind for kind in (bool, int, float) if kind in kinds), str)
+
+
+DIAGNOSTIC_KINDS = {
+    name: _kind(declared.annotation)
     for name, declared in Diagnostics.model_fields.items()
-]
-_DECODER = msgspec.json.Decoder(msgspec.defstruct("Diagnostics", _FIELDS, gc=False))
+    if get_origin(declared.annotation) is not tuple
+}
+"""The type of each diagnostic that is one value an item."""
+
+_DECODER = msgspec.json.Decoder(
+    msgspec.defstruct("Diagnostics", [(name, Any, None) for name in DIAGNOSTIC_KINDS], gc=False)
+)
+
+
+def diagnostic_columns(
+    documents: Sequence[str | None],
+) -> tuple[dict[str, Floats], dict[str, Labels]]:
+    """The numbers and the words in each item's `Diagnostics` as JSON, if any item has them."""
+    numbers: dict[str, Floats] = {}
+    words: dict[str, Labels] = {}
+    if any(documents):
+        rows = (msgspec.structs.astuple(_DECODER.decode(each or "{}")) for each in documents)
+        for name, values in zip(DIAGNOSTIC_KINDS, zip(*rows, strict=True), strict=True):
+            if DIAGNOSTIC_KINDS[name] is str:
+                words[name] = Labels.of(values)
+            elif values.count(None) < len(values):
+                numbers[name] = np.array(values, np.float64)
+    return numbers, words
 
 
 @dataclass(frozen=True)
@@ -31,8 +57,8 @@ class Pairs:
     options: Labels
     """`Options` as JSON."""
 
-    diagnostics: list[str]
-    """`Diagnostics` as JSON."""
+    diagnostic_numbers: dict[str, Floats]
+    diagnostic_words: dict[str, Labels]
 
     warnings: Labels
     """A list as JSON."""
@@ -50,7 +76,7 @@ class Pairs:
     @classmethod
     def none(cls, items: int) -> Self:
         blank, never = Labels.repeat("", items), np.zeros(items, np.bool_)
-        return cls(blank, blank, blank, [""] * items, blank, blank, never, never)
+        return cls(blank, blank, blank, {}, {}, blank, blank, never, never)
 
     def padded(self, items: int) -> "Pairs":
         """Followed by items with no audio, up to this many."""
@@ -59,7 +85,14 @@ class Pairs:
             references=Labels.concatenate([self.references, more.references]),
             degraded=Labels.concatenate([self.degraded, more.degraded]),
             options=Labels.concatenate([self.options, more.options]),
-            diagnostics=self.diagnostics + more.diagnostics,
+            diagnostic_numbers={
+                name: np.append(values, more.numbers(name))
+                for name, values in self.diagnostic_numbers.items()
+            },
+            diagnostic_words={
+                name: Labels.concatenate([words, more.words(name)])
+                for name, words in self.diagnostic_words.items()
+            },
             warnings=Labels.concatenate([self.warnings, more.warnings]),
             errors=Labels.concatenate([self.errors, more.errors]),
             pending=np.concatenate([self.pending, more.pending]),
@@ -67,23 +100,33 @@ class Pairs:
             files=self.files,
         )
 
+    def with_diagnostics(self, other: "Pairs", rows: Mask) -> "Pairs":
+        """With the other's diagnostics in these rows."""
+        chosen = np.arange(len(rows)) + len(rows) * rows
+        numbers = {
+            name: np.where(rows, other.numbers(name), self.numbers(name))
+            for name in self.diagnostic_numbers | other.diagnostic_numbers
+        }
+        words = {
+            name: Labels.concatenate([self.words(name), other.words(name)]).take(chosen)
+            for name in self.diagnostic_words | other.diagnostic_words
+        }
+        return replace(self, diagnostic_numbers=numbers, diagnostic_words=words)
+
     @cached_property
     def has_audio(self) -> Mask:
         return ~self.degraded.equals("")
 
-    def diagnostic(self, name: str) -> list[Any]:
-        """One field of `Diagnostics`; None where it is unknown."""
-        return list(map(attrgetter(name), self._diagnostics))
-
     def numbers(self, diagnostic: str) -> Floats:
-        if diagnostic not in self._numbers:
-            self._numbers[diagnostic] = np.array(self.diagnostic(diagnostic), np.float64)
-        return self._numbers[diagnostic].copy()
+        """NaN where it is unknown."""
+        found = self.diagnostic_numbers.get(diagnostic)
+        return np.full(len(self.pending), np.nan) if found is None else found
 
-    @cached_property
-    def _numbers(self) -> dict[str, Floats]:
-        return {}
+    def words(self, diagnostic: str) -> Labels:
+        return self.diagnostic_words.get(diagnostic) or Labels.repeat("", len(self.pending))
 
-    @cached_property
-    def _diagnostics(self) -> list[Any]:
-        return [_DECODER.decode(each or "{}") for each in self.diagnostics]
+    def diagnostic(self, name: str) -> list[Any]:
+        """As `Diagnostics` has it; None where it is unknown."""
+        if (kind := DIAGNOSTIC_KINDS[name]) is str:
+            return [word or None for word in self.words(name).tolist()]
+        return [None if value != value else kind(value) for value in self.numbers(name).tolist()]

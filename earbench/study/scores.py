@@ -1,6 +1,6 @@
 """A study's scores as columns, and the names that they go by."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,11 +31,20 @@ class ScoreColumn:
 
     details: dict[int, dict[str, Any]] = field(default_factory=dict)
 
+    sub_scores: dict[str, Floats] = field(default_factory=dict)
+    """Those that the measure declares. They hold for the items that have a value here."""
+
     declared_scale: Scale | None = None
     """The scale of a predictor's scores."""
 
     stated_direction: bool | None = None
     """Whether higher is better, if the user said so when importing it."""
+
+    def padded(self, items: int) -> "ScoreColumn":
+        """Followed by items with no score, up to this many."""
+        blank = np.full(items - len(self.values), np.nan)
+        sub_scores = {name: np.append(each, blank) for name, each in self.sub_scores.items()}
+        return replace(self, values=np.append(self.values, blank), sub_scores=sub_scores)
 
     @property
     def is_imported(self) -> bool:
@@ -68,12 +77,25 @@ class ScoreColumn:
         return Scale.ACR if known and known.mos_scale else self.declared_scale
 
 
+def sub_scores_in(measure: str, details: Sequence[Mapping[str, Any]]) -> dict[str, Floats]:
+    """From each item's details."""
+    columns = {}
+    for name in catalogue()[measure].sub_scores if measure in catalogue() else ():
+        found = (each.get(name) for each in details)
+        numbers = [each if isinstance(each, int | float) else np.nan for each in found]
+        columns[name] = np.array(numbers, np.float64)
+    return columns
+
+
 def split_by_version(mixed: ScoreColumn, versions: Labels) -> Iterator[ScoreColumn]:
     """A column for each version that gave values, or one if the measure always failed.
 
     `versions` has each item's, and is empty for imports. The first column gets the failures.
     """
     known = ~np.isnan(mixed.values)
+    if len(versions.names) == 1 and known.any():
+        yield replace(mixed, version=versions.names[0] or None)
+        return
     found = sorted(versions.take(known).names) or versions.take(mixed.tried).names[:1]
     for version in found:
         own = np.where(versions.equals(version), mixed.values, np.nan)

@@ -90,6 +90,9 @@ class Study:
     ratings: RatingRows
     votes: Votes
     pairs: Pairs
+    outdated_ratings: RatingRows = field(default_factory=lambda: Votes.none().ratings())
+    """Those of `ratings` that were given before their items got other audio."""
+
     commit: str | None = None
     branch: str | None = None
     created_at: datetime = field(default_factory=partial(datetime.now, UTC))

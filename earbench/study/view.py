@@ -35,11 +35,16 @@ class View:
     panels_left_out: tuple[str, ...] = ()
     """Those whose ratings have been taken out of `study`."""
 
+    judges_measures: bool = False
+    """If so, a rating counts only if listeners heard the audio that was scored."""
+
     def but(self, **changes: object) -> "View":
         return replace(self, selection=self.selection.model_copy(update=changes))
 
     def without_controls(self) -> "View":
         """For judging measures. Any measure gets a hidden reference right, which flatters it."""
+        if len(self.study.outdated_ratings) and not self.judges_measures:
+            return replace(self, judges_measures=True).without_controls()
         if changes := tuple(filter(rates_change, self.study.ratings.panel.names)):
             if self.panel in changes:
                 raise InputError(_NO_MEASURE_FOLLOWS.format(self.panel))
@@ -134,6 +139,8 @@ class View:
         ratings = self._stored_ratings
         if self.selection.changes_votes:
             ratings = ratings.take(~ratings.from_votes).followed_by(self.screened.votes.ratings())
+        if self.judges_measures:
+            ratings = ratings.without(self.study.outdated_ratings)
         is_taken = self.places[ratings.item] >= 0
         return ratings if is_taken.all() else ratings.take(is_taken)
 
@@ -221,6 +228,7 @@ class View:
                 )
             elif rates_change(panel):
                 notes.append(f"{panel!r} compared this build with another, not with the reference.")
+        notes += self._notes_on_outdated_ratings()
         notes += self.notes_on_items
         if self.selection.screening != "none":
             listeners = self.screened.listeners
@@ -266,6 +274,21 @@ class View:
         votes = self.study.votes
         is_taken = votes.scale.equals(self.scale or "") & votes.panel.isin(self.panels)
         return votes if is_taken.all() else votes.take(is_taken)
+
+    def _notes_on_outdated_ratings(self) -> list[str]:
+        outdated = self.study.outdated_ratings
+        is_taken = outdated.scale.equals(self.scale or "") & outdated.panel.isin(self.panels)
+        items = np.unique(outdated.item[is_taken & (self.places[outdated.item] >= 0)])
+        if not len(items):
+            return []
+        more = f" and {len(items) - 1:,} more" if len(items) > 1 else ""
+        effect = (
+            "Those ratings are left out. If they still hold, import them again with "
+            "`existing` set to `replace`."
+            if self.judges_measures
+            else "The ratings are of the old audio, and the scores of the new."
+        )
+        return [f"Other audio came for {self.study.items[items[0]]}{more} after rating. {effect}"]
 
     def _panels_rated_alike(self) -> bool:
         rows = self.rating_rows

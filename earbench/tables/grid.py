@@ -10,6 +10,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
@@ -18,14 +19,15 @@ import numpy as np
 from earbench.errors import InputError, LimitError
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.tables.json_lines import is_json, read_objects
-from earbench.tables.quoting import quote_cell, unquote_cell
+from earbench.tables.quoting import any_to_unquote, quote_cell, unquote_cell
 from earbench.tables.workbook import cell_text, read_sheets
 
 HEADER_SEARCH_ROWS = 50
 # Few enough that a chunk's rows are freed before the garbage collector looks at them twice.
 CHUNK_ROWS = 256
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
-NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_LARGEST = 1e30
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 Row = Sequence[str]
 
@@ -58,6 +60,11 @@ class Grid:
     def numbers(self, index: int) -> Floats:
         """A column as numbers, NaN where a cell has no value."""
         column, header = self.columns[index], self.headers[index]
+        with suppress(ValueError):
+            # Nearly every column is plain numbers, which need none of the checks below.
+            plain = np.array([float(text or 0) for text in column.names])
+            if (np.abs(plain) < _LARGEST).all() and "_" not in "".join(column.names):
+                return np.where(column.equals(""), np.nan, plain[column.codes])
         has_points = any("." in text for text in column.names)
         values = []
         for text in column.names:
@@ -121,13 +128,14 @@ def _json_grid(text: str, name: str, limits: TableLimits) -> Grid:
 
 
 def _grid(name: str, headers: list[str], columns: list[Labels], first_row: int) -> Grid:
-    columns = [column.rename(unquote_cell) for column in columns]
+    columns = [c.rename(unquote_cell) if any_to_unquote(c.names) else c for c in columns]
     filled = np.flatnonzero(~np.logical_and.reduce([column.equals("") for column in columns]))
     if not len(filled):
         raise InputError(f"{name} has a header but no rows")
     if len(filled) < len(columns[0]):
         columns = [column.take(filled) for column in columns]
-    if any(NOT_TEXT.search("".join(cells)) for cells in (headers, *(c.names for c in columns))):
+    texts = ("".join(cells) for cells in (headers, *(column.names for column in columns)))
+    if any("\0" in text or (not text.isascii() and _SURROGATE.search(text)) for text in texts):
         raise InputError(f"{name} holds NUL bytes or broken characters: is it damaged?")
     return Grid(name, headers, columns, filled + first_row, [])
 
@@ -221,4 +229,4 @@ def parse_number(text: str) -> float | None:
         value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return None
-    return value if abs(value) < 1e30 and "_" not in text else None
+    return value if abs(value) < _LARGEST and "_" not in text else None

@@ -9,6 +9,7 @@ from earbench.db.database import upsert
 from earbench.db.items import ItemUpdate, put_items, save_results
 from earbench.db.models.audio import Audio
 from earbench.db.models.base import now
+from earbench.db.packed import pack
 from earbench.db.series import label_study, set_study_policy, unpin
 from earbench.db.studies import find_study, study_for_writing
 from earbench.execution.pairs import PairInput, PairScores
@@ -155,6 +156,7 @@ class Studies:
             save_results(session, study, {ids[each.name]: each.result() for each in tried})
             if pending := [ids[each.name] for each in scored if each.state == "pending"]:
                 start_tasks(session, open_batch(session, study, "digest", None, pending))
+            pack(session, study)
         return name
 
     def compare(self, name, baseline=None, policy=None):

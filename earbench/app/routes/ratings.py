@@ -8,6 +8,7 @@ from earbench.app.answers import MEDIA_TYPES
 from earbench.app.parameters import InPath, TheService
 from earbench.app.uploads import file_name
 from earbench.db.items import find_item
+from earbench.db.packed import pack
 from earbench.db.ratings import ratings_of, remove_rating, set_rating
 from earbench.db.studies import study_for_writing
 from earbench.db.votes import remove_votes
@@ -46,6 +47,7 @@ def put_rating(name: InPath, item: InPath, given: RatingGiven, service: TheServi
         study = study_for_writing(session, name)
         item_id = find_item(session, study, item).id
         set_rating(session, study, item_id, **given.model_dump())
+        pack(session, study)
         return [Rating.model_validate(each) for each in ratings_of(session, [item_id])[item_id]]
 
 

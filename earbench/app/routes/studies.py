@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from earbench.app.parameters import InPath, Limit, Offset, TheService
-from earbench.db.items import find_item
+from earbench.db.items import find_item, remove_item
 from earbench.db.studies import find_study, search_studies, study_for_writing
 from earbench.documents.base import Name, Page
 from earbench.documents.studies import Item, StudyInfo, StudyLabels
@@ -87,4 +87,4 @@ def get_item(name: InPath, item: InPath, service: TheService) -> Item:
 @router.delete("/{name}/items/{item}", status_code=204)
 def delete_item(name: InPath, item: InPath, service: TheService) -> None:
     with service.database.writing() as session:
-        session.delete(find_item(session, study_for_writing(session, name), item))
+        remove_item(session, study_for_writing(session, name), item)

@@ -30,6 +30,8 @@ class Rating(Base):
     ci95: Mapped[float | None]
     # Such a rating is worked out anew whenever the votes change.
     from_votes: Mapped[bool]
+    # The hash of the degraded audio that was rated, while the item has other audio.
+    rated_audio: Mapped[str | None]
 
 
 class Vote(Base):

@@ -1,16 +1,14 @@
 """Studies, their items and the items' scores."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ForeignKey, Text, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from earbench.db.models.audio import Audio
 from earbench.db.models.base import Base, now
-
-Origin = Literal["computed", "imported"]
 
 
 def new_id() -> str:
@@ -32,6 +30,8 @@ class StudyRow(Base):
     revision: Mapped[str] = mapped_column(default=new_id)
     # Whether higher is better, for each imported measure of which the user has said so.
     directions: Mapped[dict[str, Any] | None]
+    # How many items its packed columns hold. Null if it has none.
+    packed_items: Mapped[int | None]
 
 
 class Item(Base):
@@ -59,8 +59,13 @@ class Item(Base):
     warnings: Mapped[list[str] | None]
     error: Mapped[dict[str, str] | None]
 
+    # By measure. They come many at a time and have no details, so they get no rows of their own.
+    imported_scores: Mapped[dict[str, Any] | None]
+
 
 class ItemScore(Base):
+    """A score that earbench computed."""
+
     __tablename__ = "item_scores"
     # The key keeps one measure of one study together, which is how statistics read it.
     __table_args__ = ({"sqlite_with_rowid": False},)
@@ -69,29 +74,41 @@ class ItemScore(Base):
         ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
     )
     measure: Mapped[str] = mapped_column(primary_key=True)
-    origin: Mapped[Origin] = mapped_column(Text, primary_key=True)
     item_id: Mapped[int] = mapped_column(
         ForeignKey(Item.id, ondelete="CASCADE"), primary_key=True, index=True
     )
     value: Mapped[float | None]
     version: Mapped[str | None]
-    # The other fields of a computed `Score` (error, details, warnings), when it has any.
+    # The other fields of a `Score` (error, details, warnings), when it has any.
     rest: Mapped[dict[str, Any] | None]
 
 
-class PackedScores(Base):
-    """A copy of one column of `item_scores` as arrays, which load far faster. Safe to drop."""
+class PackedColumn(Base):
+    """A copy of one column of a large study. `db/packed.py` keeps it true."""
 
-    __tablename__ = "packed_scores"
+    __tablename__ = "packed_columns"
 
     study_id: Mapped[int] = mapped_column(
         ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
     )
-    measure: Mapped[str] = mapped_column(primary_key=True)
-    origin: Mapped[Origin] = mapped_column(Text, primary_key=True)
-    versions: Mapped[list[str]]
-    # Little-endian doubles: the items' ids, then their values, then their indices in `versions`.
+    part: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    # For a column of text, its distinct values in MessagePack.
+    labels: Mapped[bytes | None]
+    # Little-endian doubles or, for text, 32-bit indices in `labels`.
     content: Mapped[bytes]
+
+
+class ChangedItem(Base):
+    """An item that has been added, changed or deleted since its study was packed."""
+
+    __tablename__ = "changed_items"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    study_id: Mapped[int] = mapped_column(
+        ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
+    )
+    item_id: Mapped[int] = mapped_column(primary_key=True)
 
 
 class Evaluation(Base):

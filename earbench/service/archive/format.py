@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, Field, FiniteFloat, model_validator
 
-from earbench.db.models.studies import Origin
 from earbench.documents.base import Document, Name, Sha256, Text
 from earbench.documents.ratings import Spread
 from earbench.documents.studies import Evaluation
@@ -54,7 +53,7 @@ class Header(Document):
 
 class ScoreRow(Document):
     measure: Name
-    origin: Origin
+    origin: Literal["computed", "imported"]
     value: FiniteFloat | None
     version: str | None
     rest: dict[Literal["error", "details", "warnings"], Any] | None
@@ -82,6 +81,7 @@ class RatingRow(_OnAScale):
     votes: Count | None
     ci95: Spread | None
     from_votes: bool
+    rated_audio: Sha256 | None = None
 
     @model_validator(mode="after")
     def _fits(self) -> Self:

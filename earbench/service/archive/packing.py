@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -112,12 +113,24 @@ def _write_lines(
         parts = {part: _rows_by_item(session, table, ids) for part, table in _PARTS.items()}
         for item in chunk:
             own = {part: rows[item.id] for part, rows in parts.items()}
+            columns = item._asdict()
+            own["scores"] = _with_origins(own["scores"], columns["imported_scores"] or {})
             line = Line.model_validate(
-                {"item": item._asdict(), "submission": places.get(item.submitted_in), **own}
+                {"item": columns, "submission": places.get(item.submitted_in), **own}
             )
             file.write(line.model_dump_json().encode() + b"\n")
             hashes |= line.audio
     return hashes
+
+
+def _with_origins(
+    computed: list[dict[str, Any]], imported: dict[str, float]
+) -> list[dict[str, Any]]:
+    scores = [row | {"origin": "computed"} for row in computed] + [
+        {"measure": measure, "origin": "imported", "value": value, "version": None, "rest": None}
+        for measure, value in imported.items()
+    ]
+    return sorted(scores, key=itemgetter("measure"))
 
 
 def _rows_by_item(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
-from typing import Any, BinaryIO, get_args
+from typing import Any, BinaryIO
 
 from sqlalchemy import insert, select
 from sqlalchemy.exc import IntegrityError
@@ -13,9 +13,9 @@ from earbench.db.items import stored_options
 from earbench.db.models.batches import Batch, Task
 from earbench.db.models.ratings import Predictor, Rating, Vote
 from earbench.db.models.series import Pin
-from earbench.db.models.studies import Evaluation, Item, ItemScore, Origin, StudyRow, new_id
+from earbench.db.models.studies import Evaluation, Item, ItemScore, StudyRow, new_id
+from earbench.db.packed import pack
 from earbench.db.predictors import revise_studies_using
-from earbench.db.score_columns import pack_scores
 from earbench.db.series import audio_digest, held_pin, label_study, policy_of, set_policy
 from earbench.errors import ConflictError, InputError
 from earbench.gate.policy import Policy
@@ -53,8 +53,7 @@ def unpack_study(service: Service, name: str, file: BinaryIO) -> None:
             while chunk := list(islice(lines, _AT_ONCE)):
                 _insert(session, study, submissions, chunk)
             _join_series(session, study, header)
-            for origin in get_args(Origin):
-                pack_scores(session, study, origin)
+            pack(session, study)
             for predictor in header.predictors:
                 _adopt(session, predictor)
     except IntegrityError:
@@ -112,6 +111,12 @@ def _insert(
             superseded = superseded_suffix(rows["item"]["diagnostics"], line.item.warnings)
             for score, row in zip(line.scores, rows["scores"], strict=True):
                 row["version"] = _version(score, options.version_suffix + superseded)
+        imported = [score for score in line.scores if score.origin == "imported"]
+        values = {score.measure: score.value for score in imported if score.value is not None}
+        if len(values) < len(imported):
+            raise InputError(f"Item {line.item.name!r} has an empty or repeated imported score.")
+        rows["item"]["imported_scores"] = values or None
+        rows["scores"] = [row for row in rows["scores"] if row.pop("origin") == "computed"]
     connection = session.connection()
     new_items = insert(Item).values(study_id=study.id).returning(Item.name, Item.id)
     ids = dict(connection.execute(new_items, [line["item"] for line in dumped]).all())

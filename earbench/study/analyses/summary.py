@@ -297,7 +297,7 @@ def _unlike_speech(view: View) -> Iterator[str]:
     """A few such items can decide a mean, and are more often a slip than a property of a system."""
     pairs = view.study.pairs
     silent = pairs.numbers("silent")[view.rows] == 1
-    lost = np.array(pairs.diagnostic("delay_method"), object)[view.rows] == "not_found"
+    lost = pairs.words("delay_method").equals("not_found")[view.rows]
     for found, what in (
         (silent, "Silent, so with the worst value of each measure or none"),
         (lost & ~silent, "Not aligned, so perhaps paired with the wrong reference"),

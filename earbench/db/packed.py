@@ -1,0 +1,126 @@
+"""A copy of a large study as packed columns, which load far faster than its rows.
+
+Whoever changes an item, its scores or its ratings calls `note_changes`. A reader takes those items
+from their rows and the rest from the copy. `pack` renews the copy once many have changed, so
+leaving it out costs only time.
+"""
+
+from collections.abc import Collection
+from typing import get_args
+
+import msgspec
+import numpy as np
+from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy.orm import Session
+
+from earbench.db.bulk import fetch_columns
+from earbench.db.database import Database, upsert
+from earbench.db.item_columns import Column, ItemColumns, Part, Rows, spread
+from earbench.db.models.studies import ChangedItem, Item, PackedColumn, StudyRow
+from earbench.stats.labels import Indices, Labels
+
+# Rows serve for this many items, or for this share of a larger study.
+_FEW_ITEMS, _SMALL_SHARE = 250, 0.01
+_ID = "id"
+_NUMBER, _CODE = np.dtype("<f8"), np.dtype("<u4")
+
+_OF_STUDY: dict[str, object] = {"study_id": bindparam("study")}
+_ITEM_COUNT = select(func.count()).select_from(Item).filter_by(**_OF_STUDY)
+_CHANGED_COUNT = select(func.count()).select_from(ChangedItem).filter_by(**_OF_STUDY)
+_CHANGED = select(ChangedItem.item_id).filter_by(**_OF_STUDY)
+_COPY = select(PackedColumn.name, PackedColumn.labels, PackedColumn.content).filter_by(
+    **_OF_STUDY, part=bindparam("part")
+)
+
+
+def read_part(session: Session, study: StudyRow, part: Part) -> ItemColumns:
+    if not study.packed_items:
+        return Rows(session, study.id, only_changed=False).read(part)
+    stored = fetch_columns(session, _COPY, study=study.id, part=part)
+    columns = dict(zip(stored[0], map(_decode, *stored[1:]), strict=True))
+    copy = ItemColumns(np.asarray(columns.pop(_ID), np.intp), columns)
+    [changed] = fetch_columns(session, _CHANGED, study=study.id)
+    if not changed:
+        return copy
+    return _updated(copy, changed, Rows(session, study.id, only_changed=True).read(part))
+
+
+def note_changes(session: Session, study: StudyRow, item_ids: Collection[int]) -> None:
+    """For items that are new, changed or deleted."""
+    if not (study.packed_items and item_ids):
+        return
+    if len(item_ids) > study.packed_items / 2:
+        _drop(session, study)
+    else:
+        rows = [{"study_id": study.id, "item_id": id_} for id_ in item_ids]
+        session.connection().execute(upsert(session, ChangedItem).on_conflict_do_nothing(), rows)
+
+
+def pack(session: Session, study: StudyRow) -> None:
+    """Make or renew the copy, if many items are not in it. The study must be locked."""
+    unpacked = _CHANGED_COUNT if study.packed_items else _ITEM_COUNT
+    enough = max(_FEW_ITEMS, _SMALL_SHARE * (study.packed_items or 0))
+    if (session.scalar(unpacked, {"study": study.id}) or 0) <= enough:
+        return
+    session.flush()
+    parts = {part: read_part(session, study, part) for part in get_args(Part)}
+    _drop(session, study)
+    for part, found in parts.items():
+        rows = [
+            {"study_id": study.id, "part": part, "name": name, **_encode(column)}
+            for name, column in (found.columns | {_ID: found.ids}).items()
+        ]
+        session.connection().execute(insert(PackedColumn), rows)
+    study.packed_items = len(parts["items"].ids)
+
+
+def pack_all(database: Database) -> None:
+    """For a store that an earlier release wrote."""
+    large = select(Item.study_id).group_by(Item.study_id).having(func.count() > _FEW_ITEMS)
+    with database.reading() as session:
+        ids = session.scalars(large).all()
+    for study_id in ids:
+        with database.writing() as session:
+            if study := session.get(StudyRow, study_id, with_for_update=True):
+                pack(session, study)
+
+
+def _drop(session: Session, study: StudyRow) -> None:
+    for model in (PackedColumn, ChangedItem):
+        session.connection().execute(delete(model).filter_by(study_id=study.id))
+    study.packed_items = None
+
+
+def _updated(copy: ItemColumns, changed: list[int], fresh: ItemColumns) -> ItemColumns:
+    kept = np.flatnonzero(~np.isin(copy.ids, changed))
+    ids = np.concatenate([copy.ids, fresh.ids])
+    rows = np.concatenate([kept, np.arange(len(copy.ids), len(ids))])
+    rows = rows[np.argsort(ids[rows], kind="stable")]
+    columns: dict[str, Column] = {}
+    for name, either in (copy.columns | fresh.columns).items():
+        old, new = (_column_or_blank(side, name, either) for side in (copy, fresh))
+        if isinstance(old, Labels) and isinstance(new, Labels):
+            columns[name] = Labels.concatenate([old, new]).take_in_order(rows)
+        else:
+            columns[name] = np.concatenate([old, new])[rows]
+    return ItemColumns(ids[rows], columns)
+
+
+def _column_or_blank(side: ItemColumns, name: str, like: Column) -> Column:
+    if name in side.columns:
+        return side.columns[name]  # type: ignore[no-any-return]
+    none: Indices = np.empty(0, np.intp)
+    return spread(like.take(none), none, len(side.ids))  # type: ignore[no-any-return]
+
+
+def _encode(column: Column | Indices) -> dict[str, bytes | None]:
+    if isinstance(column, Labels):
+        names = msgspec.msgpack.encode(column.names)
+        return {"labels": names, "content": column.codes.astype(_CODE).tobytes()}
+    return {"labels": None, "content": column.astype(_NUMBER).tobytes()}
+
+
+def _decode(labels: bytes | None, content: bytes) -> Column:
+    if labels is None:
+        return np.frombuffer(content, _NUMBER)
+    return Labels(msgspec.msgpack.decode(labels), np.frombuffer(content, _CODE).astype(np.intp))
