@@ -21,8 +21,7 @@ import psutil
 import soundfile
 
 import earbench
-from benchmarks.listening_tests import write_scores
-from benchmarks.material import SYNTHETIC, noisy_pair, serving, timed, write_pair
+from benchmarks.material import SYNTHETIC, noisy_pair, serving, timed, write_pair, write_scores
 from earbench.asr.models import load_model
 from earbench.audio.decode import read_recording
 from earbench.client import Client, match_folders

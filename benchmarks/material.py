@@ -1,5 +1,6 @@
 """The speech, servers, clocks and peers that several benchmarks use."""
 
+import os
 import tempfile
 import time
 import timeit
@@ -8,13 +9,17 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import soundfile
 import soxr
 
 import earbench
+from earbench.client import Client
 from tests.servers import Server, fresh_store
 
 RATE = 16_000
+MEASURES = 20
+_ITEMS_PER_CONDITION = 100
 SYNTHETIC = Path(earbench.__file__).parent / "demo" / "speech"
 
 
@@ -44,6 +49,19 @@ def write_pair(pair, rate, stem):
     return files
 
 
+def write_scores(path, items, *, is_tagged=True):
+    """A table of ratings and made-up scores. Without tags, only names tell the sentences."""
+    random = np.random.default_rng(0)
+    condition, sentence = np.divmod(np.arange(items), _ITEMS_PER_CONDITION)
+    mos = random.uniform(1.8, 4.2, items)[condition] + random.uniform(-0.8, 0.8, items)
+    names = [f"c{c}/{s}.wav" for c, s in zip(condition, sentence, strict=True)]
+    table = {"item": names, "condition": [f"c{c}" for c in condition], "mos": mos.round(3)}
+    table |= {"std": 0.8, "votes": 24} | ({"talker": sentence % 4} if is_tagged else {})
+    for index in range(MEASURES):
+        table[f"score:m{index}"] = mos + random.normal(0, 0.2 + index / 10, items)
+    pd.DataFrame(table).to_csv(path, index=False)
+
+
 def timed(work):
     started = time.perf_counter()
     work()
@@ -70,6 +88,17 @@ def serving(backend="sqlite", **variables):
             yield server
         finally:
             server.stop()
+
+
+@contextmanager
+def local_client():
+    """A client whose service runs in this process, and the scratch folder of its store."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["EARBENCH_HOME"] = scratch
+        for name in ("URL", "DATABASE_URL", "STORAGE_URL"):
+            os.environ.pop(f"EARBENCH_{name}", None)
+        with Client() as client:
+            yield client, Path(scratch)
 
 
 def allphone():

@@ -59,8 +59,7 @@ def note_changes(session: Session, study: StudyRow, item_ids: Collection[int]) -
 def pack(session: Session, study: StudyRow) -> None:
     """Make or renew the copy, if many items are not in it. The study must be locked."""
     unpacked = _CHANGED_COUNT if study.packed_items else _ITEM_COUNT
-    enough = max(_FEW_ITEMS, _SMALL_SHARE * (study.packed_items or 0))
-    if (session.scalar(unpacked, {"study": study.id}) or 0) <= enough:
+    if (session.scalar(unpacked, {"study": study.id}) or 0) <= most_unpacked(study):
         return
     session.flush()
     parts = {part: read_part(session, study, part) for part in get_args(Part)}
@@ -72,6 +71,10 @@ def pack(session: Session, study: StudyRow) -> None:
         ]
         session.connection().execute(insert(PackedColumn), rows)
     study.packed_items = len(parts["items"].ids)
+
+
+def most_unpacked(study: StudyRow) -> int:
+    return max(_FEW_ITEMS, int(_SMALL_SHARE * (study.packed_items or 0)))
 
 
 def pack_all(database: Database) -> None:
