@@ -13,7 +13,7 @@ from earbench.errors import InputError, LimitError
 from earbench.listening.material import Builds, Selected, Unit
 from earbench.listening.methods import PROCEDURES
 from earbench.listening.wording import page_text, questions
-from earbench.stats.inference import t_critical
+from earbench.stats.inference import ALPHA, t_critical
 from earbench.stats.votes import AGAINST_BASELINE, CHOSEN_SUBSET
 
 MOST_ITEMS = 20_000
@@ -42,6 +42,8 @@ class Design(Document):
     unheard: list[str]
     """Conditions that the test cannot clear, since some of their changed items are left out."""
 
+    alpha: float = ALPHA
+    """The level at which a verdict on a baseline is reached."""
     audio_digest: str = ""
     """Of both builds, when the test was made."""
 
@@ -57,18 +59,23 @@ def design_test(
     settings: ListeningSettings,
     reference_names: Mapping[str, str],
     random: np.random.Generator,
+    earlier_tests: int = 0,
 ) -> tuple[Design, Material]:
+    """Each earlier test of the same two builds halves this one's level. However often a test is
+    repeated, a wrong verdict is then at most twice as likely as in one test.
+    """
+    alpha = ALPHA / 2**earlier_tests
     selected = Selected(builds, settings)
     unheard = selected.unheard
     conditions = selected.study.conditions
     before_sampling = set(conditions.take(selected.is_kept).names)
     if settings.pick == "disagreement":
-        size = _Size(selected, selected.units(reference_names), settings)
+        size = _Size(selected, selected.units(reference_names), settings, alpha)
         selected.keep_disputed_sentences(settings.sentences or size.sentences_for_one)
     elif settings.sentences:
         selected.sample_sentences(settings.sentences, random)
     units = selected.units(reference_names)
-    size = _Size(selected, units, settings)
+    size = _Size(selected, units, settings, alpha)
     listeners = settings.listeners or size.listeners_needed
     if builds.old is not None:
         # Then either every changed item is heard, or no two listeners share one. In both cases
@@ -77,7 +84,13 @@ def design_test(
     elif not settings.listeners:
         listeners = min(max(listeners, math.ceil(len(units) / size.part)), MOST_LISTENERS)
 
-    plan = _plan(name, builds, settings, units, size, listeners, selected.notes)
+    notes = [*selected.notes]
+    if earlier_tests:
+        notes.append(
+            f"These builds have been tested before, so a verdict needs {100 - 100 * alpha:.4g}% "
+            "confidence. Otherwise a test could be repeated until it passed by chance."
+        )
+    plan = _plan(name, builds, settings, units, size, listeners, notes)
     # Wrong wording is refused now, and not when the first listener comes.
     page_text(settings, plan.minutes)
     questions(settings)
@@ -88,6 +101,7 @@ def design_test(
         channels=int(selected.channels[selected.is_kept].max()),
         part=size.part,
         checks=size.checks(size.part),
+        alpha=alpha,
         unheard=sorted({*unheard, *(before_sampling - sampled)}),
     )
     return design, Material(units=units, training=_training(builds, units, size.training))
@@ -97,9 +111,9 @@ class _Size:
     """One listener's part, as large as the minutes allow."""
 
     def __init__(
-        self, selected: Selected, units: Sequence[Unit], settings: ListeningSettings
+        self, selected: Selected, units: Sequence[Unit], settings: ListeningSettings, alpha: float
     ) -> None:
-        self._settings, self._units = settings, units
+        self._settings, self._units, self._alpha = settings, units, alpha
         self._procedure = procedure = PROCEDURES[settings.method]
         self.sources = max(len(unit.sources) for unit in units)
         self.difference = settings.difference or procedure.scales[-1].margin
@@ -160,7 +174,7 @@ class _Size:
         elif self._settings.method == "ccr":
             # Two conditions are each compared with the reference, and then with each other.
             variance *= 2
-        quantiles = t_critical(hearing - 1) + scipy.special.stdtrit(hearing - 1, power)
+        quantiles = t_critical(hearing - 1, self._alpha) + scipy.special.stdtrit(hearing - 1, power)
         return np.asarray(quantiles * np.sqrt(variance / hearing))
 
 

@@ -14,7 +14,7 @@ from earbench.listening.design import Design
 from earbench.listening.methods import PROCEDURES
 from earbench.listening.trials import Ballot, Trial
 from earbench.stats.condition_tests import ConditionTest, compare_conditions
-from earbench.stats.inference import ALPHA, holm
+from earbench.stats.inference import holm
 from earbench.stats.mos import mean_opinion_scores
 from earbench.stats.observations import Observations
 from earbench.stats.records import Interval, Record
@@ -159,7 +159,9 @@ def _changes(
     if not differences:
         return [], None
     conditions, listeners, values = zip(*sorted(differences), strict=True)
-    tests = compare_conditions(Observations.of_votes(values, conditions, listeners), None)
+    votes = Observations.of_votes(values, conditions, listeners)
+    shown = compare_conditions(votes, None)
+    tests = compare_conditions(votes, None, confidence=100 - 100 * design.alpha)
     [pooled] = compare_conditions(Observations.of_votes(values, "*" * len(values), listeners), None)
 
     verdicts: list[Verdict] = []
@@ -169,7 +171,7 @@ def _changes(
         if test.difference_ci and test.difference_ci[0] >= -design.plan.difference:
             verdicts.append("undecided" if test.condition in unheard else "pass")
         else:
-            verdicts.append("regression" if p_worse < ALPHA else "undecided")
+            verdicts.append("regression" if p_worse < design.alpha else "undecided")
     is_whole = not unheard and len(tests) == design.plan.conditions
     worst: Verdict = "pass" if is_whole and set(verdicts) == {"pass"} else "undecided"
     if "regression" in verdicts:
@@ -185,7 +187,7 @@ def _changes(
             verdict=verdict if is_due else None,
         )
 
-    return list(map(opinion, tests, verdicts)), opinion(pooled, worst)
+    return list(map(opinion, shown, verdicts)), opinion(pooled, worst)
 
 
 def _differences(answered: Sequence[Answered], scale: Scale) -> list[tuple[str, str, float]]:

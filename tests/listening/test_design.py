@@ -50,10 +50,10 @@ def study_of(conditions, sentences, seconds=8, build="new", **scores):
     )
 
 
-def designed(study, method, old=None, **settings):
+def designed(study, method, old=None, earlier=0, **settings):
     builds = Builds(study) if old is None else Builds(study, old, np.arange(len(study)))
     asked = ListeningSettings(study="new", method=method, baseline=old and "old", **settings)
-    return design_test("t", builds, asked, {}, np.random.default_rng(0))
+    return design_test("t", builds, asked, {}, np.random.default_rng(0), earlier)
 
 
 def listeners_of(design, material, count, seed=0):
@@ -141,6 +141,21 @@ def test_the_planned_number_keeps_its_promise(loss):
         assert verdicts.count("pass") <= 5
     else:
         assert (verdicts.count("pass") >= 70, verdicts.count("regression") <= 7) == (True, True)
+
+
+def test_votes_that_just_pass_a_first_test_do_not_pass_a_repeat():
+    builds = study_of(1, 40), "ccr", study_of(1, 40, build="old")
+    (first, material), (repeat, _) = (designed(*builds, earlier, checks=0) for earlier in (0, 1))
+    [[trial, *_]] = listeners_of(first, material, 1)
+    [ballot] = trial.ballots([0])
+    # The mean is 0 and its standard error 0.125. Student's t on 9 is 2.26 at 95%, 2.69 at 97.5%.
+    answered = [
+        Answered(str(name), trial, [ballot._replace(value=0.375 * (-1) ** name)])
+        for name in range(10)
+    ]
+    verdicts = [_changes(answered, each, is_due=True)[1].verdict for each in (first, repeat)]
+    assert verdicts == ["pass", "undecided"]
+    assert repeat.plan.listeners > first.plan.listeners
 
 
 def test_a_baseline_test_takes_what_changed_and_cannot_clear_what_it_leaves_out():

@@ -9,12 +9,14 @@ from sqlalchemy.orm import Session
 
 from earbench.db.database import Database
 from earbench.db.listening import (
+    count_listeners,
     find_test,
     forget_try_outs,
     is_panel_taken,
     lock_studies,
     lock_test,
     reference_names,
+    tests_of,
 )
 from earbench.db.models.base import now
 from earbench.db.models.listening import ListeningTestRow
@@ -131,7 +133,19 @@ def _design(
     with database.reading() as session:
         file_names = reference_names(session, find_study(session, settings.study))
         digest = digest_of_builds(session, names)
+        earlier = _count_tests(session, names, digest) if settings.baseline else 0
     study, *old = (load_study(database, each, Parts(pairs=True)) for each in names)
     builds = Builds(study, old[0], counterparts(study, old[0])) if old else Builds(study)
-    design, material = design_test(name, builds, settings, file_names, np.random.default_rng())
+    design, material = design_test(
+        name, builds, settings, file_names, np.random.default_rng(), earlier
+    )
     return design.model_copy(update={"audio_digest": digest}), material
+
+
+def _count_tests(session: Session, names: Sequence[str], audio_digest: str) -> int:
+    """Of these builds with this audio. One that was closed before anyone came does not count."""
+    return sum(
+        Design.model_validate(test.design).audio_digest == audio_digest
+        and bool(test.closed_at is None or count_listeners(session, test))
+        for test in tests_of(session, *(find_study(session, name).id for name in names))
+    )
