@@ -1,7 +1,7 @@
 """Finding recordings, and their transcripts, in folders and in Kaldi's scp lists."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from earbench.audio.raw import RAW_SUFFIXES
@@ -33,8 +33,15 @@ def audio_in(source: Path) -> dict[str, Path]:
         return _listed(source)
     if not source.is_dir():
         raise InputError(f"{as_text(source)} is not a folder or an scp list.")
+    return recordings_among(_walk(source, "", frozenset()))
+
+
+def recordings_among(found: Iterable[tuple[str, Path]]) -> dict[str, Path]:
+    """As `audio_in`, from the files below a folder, each after its path from there."""
     files: dict[str, Path] = {}
-    for relative, file in _walk(source, "", frozenset()):
+    for relative, file in found:
+        if file.suffix.lower() not in AUDIO_SUFFIXES or any(map(_is_hidden, relative.split("/"))):
+            continue
         name = composed(as_text(relative.removesuffix(file.suffix)))
         other = files.setdefault(name, file)
         if other is not file and _is_coded(other) == _is_coded(file):
@@ -46,8 +53,12 @@ def audio_in(source: Path) -> dict[str, Path]:
     return files
 
 
+def transcript_file(recording: Path) -> Path:
+    return recording.with_suffix(".txt")
+
+
 def text_beside(reference: Path) -> str | None:
-    transcript = reference.with_suffix(".txt")
+    transcript = transcript_file(reference)
     return read_text(transcript).strip() if transcript.is_file() else None
 
 
@@ -72,13 +83,17 @@ def _walk(folder: Path, prefix: str, above: frozenset[Path]) -> Iterator[tuple[s
     if any(ancestor.is_relative_to(real) for ancestor in above):
         return  # A link back to a folder that holds this one.
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        # These include the `._name.wav` of metadata that macOS leaves beside each file.
-        if entry.name.startswith("."):
+        if _is_hidden(entry.name):
             continue
         if entry.is_dir():
             yield from _walk(entry, f"{prefix}{entry.name}/", above | {real})
-        elif entry.suffix.lower() in AUDIO_SUFFIXES:
+        else:
             yield prefix + entry.name, entry
+
+
+def _is_hidden(name: str) -> bool:
+    """These include the `._name.wav` of metadata that macOS leaves beside each file."""
+    return name.startswith(".")
 
 
 def _is_coded(file: Path) -> bool:

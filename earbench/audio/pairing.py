@@ -36,8 +36,15 @@ class FolderPairing:
 
 def pair_folders(references: Path, degraded: Path) -> FolderPairing:
     """Either may be an scp list, whose keys are then the names."""
-    reference_files, degraded_files = audio_in(references), audio_in(degraded)
-    here, there = as_text(references), as_text(degraded)
+    return pair_files(
+        as_text(references), audio_in(references), as_text(degraded), audio_in(degraded)
+    )
+
+
+def pair_files(
+    here: str, reference_files: dict[str, Path], there: str, degraded_files: dict[str, Path]
+) -> FolderPairing:
+    """By their names alone. `here` and `there` are what messages call the two folders."""
     for place, files in ((here, reference_files), (there, degraded_files)):
         if not files:
             raise InputError(f"{place} holds no audio files.")

@@ -12,7 +12,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
-from sqlalchemy import URL, ColumnElement, Engine, create_engine, event, make_url, or_, text
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Engine,
+    and_,
+    create_engine,
+    event,
+    make_url,
+    or_,
+    text,
+    true,
+)
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import InstrumentedAttribute, Session
@@ -121,8 +132,12 @@ def in_lists(values: Sequence[T]) -> Iterator[Sequence[T]]:
         yield values[start : start + _IN_LIST_LENGTH]
 
 
-def any_contains(columns: Sequence[InstrumentedAttribute[Any]], part: str) -> ColumnElement[bool]:
-    """Whether one of the columns contains this text, in any case."""
+def any_contains(columns: Sequence[InstrumentedAttribute[Any]], text: str) -> ColumnElement[bool]:
+    """Whether each word of the text is in one of the columns, in any case."""
+    return and_(true(), *(_holds_part(columns, word) for word in dict.fromkeys(text.split())))
+
+
+def _holds_part(columns: Sequence[InstrumentedAttribute[Any]], part: str) -> ColumnElement[bool]:
     if part.isascii():
         return or_(*(column.icontains(part, autoescape=True) for column in columns))
     # SQLite, and PostgreSQL in the C locale, know the cases of ASCII letters only.

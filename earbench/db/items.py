@@ -46,6 +46,7 @@ _NEWEST = (
     .order_by(Item.id.desc())
     .limit(bindparam("count"))
 )
+_SEARCHED = (Item.name, Item.condition)
 
 
 @dataclass(frozen=True)
@@ -210,31 +211,37 @@ def search_items(
     condition: str | None = None,
     batch_id: str | None = None,
     state: TaskState | None = None,
-    only_names: Collection[str] | None = None,
+    only_names: Sequence[str] | None = None,
     offset: int,
     limit: int,
 ) -> tuple[Sequence[Item], int]:
-    """A page of items in the order that they were added, and how many match in all."""
+    """A page of items, in the order of `only_names` or as added, and how many match in all."""
     filters = [Item.study_id == study.id]
     if text:
-        columns = (Item.name, Item.condition)
-        filters.append(any_contains(columns, text))
+        filters.append(any_contains(_SEARCHED, text))
     if condition is not None:
         filters.append(Item.condition == condition)
     if batch_id is not None:
         tasks = select(Task.item_id).filter_by(batch_id=batch_id)
         filters.append(Item.id.in_(tasks.filter_by(state=state) if state else tasks))
-    ids = select(Item.id).where(*filters).order_by(Item.id)
     if only_names is not None:
         # There may be more of them than a statement can bind.
-        matching = [
-            id_ for id_, name in session.execute(ids.add_columns(Item.name)) if name in only_names
-        ]
-        on_page, total = Item.id.in_(matching[offset : offset + limit]), len(matching)
-    else:
-        on_page = Item.id.in_(ids.offset(offset).limit(limit))
-        total = session.scalar(select(func.count()).select_from(Item).where(*filters)) or 0
-    return session.scalars(select(Item).where(on_page).order_by(Item.id)).all(), total
+        if len(filters) > 1:
+            matching = set(session.scalars(select(Item.name).where(*filters)))
+            only_names = [name for name in only_names if name in matching]
+        names = only_names[offset : offset + limit]
+        named = select(Item).where(Item.study_id == study.id, Item.name.in_(names))
+        found = {item.name: item for item in session.scalars(named)}
+        return [found[name] for name in names if name in found], len(only_names)
+    ids = select(Item.id).where(*filters).order_by(Item.id).offset(offset).limit(limit)
+    total = session.scalar(select(func.count()).select_from(Item).where(*filters)) or 0
+    return session.scalars(select(Item).where(Item.id.in_(ids)).order_by(Item.id)).all(), total
+
+
+def names_containing(session: Session, study: StudyRow, text: str) -> set[str]:
+    """Of the items that `search_items` finds for this text."""
+    matching = select(Item.name).where(Item.study_id == study.id, any_contains(_SEARCHED, text))
+    return set(session.scalars(matching))
 
 
 def scores_of(

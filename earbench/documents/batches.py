@@ -25,6 +25,36 @@ class Reclaimed(Document):
     bytes: int
 
 
+class Folder(Submission):
+    name: Name = Field(examples=["opus-12"])
+    files: Many[Name] = Field(
+        max_length=3 * MOST_BATCH_ITEMS,
+        description="The path of each file from the folder, with `/` between its parts.",
+        examples=[["talker-1.wav", "talker-2.wav"]],
+    )
+
+
+class PairingRequest(Submission):
+    references: Folder | None = None
+    conditions: Many[Folder] = Field(min_length=1, max_length=1000)
+
+
+class NamedPair(Document):
+    """Each file is given as `FOLDER/PATH`."""
+
+    item: str
+    condition: str
+    reference: str | None
+    degraded: str
+    transcript: str | None = Field(description="The text file that says what is spoken.")
+
+
+class NamedPairs(Document):
+    pairs: list[NamedPair]
+    rules: list[str] = Field(description="How names that differ were paired.")
+    warnings: list[str]
+
+
 class BatchItem(Submission):
     item: Name = Field(examples=["opus-12/talker-1.wav"])
     reference: Sha256 | None = Field(

@@ -31,6 +31,9 @@ class ImportOptions(Submission):
         "`add` adds every vote. `replace` first deletes the stored votes on the table's items.",
     )
     dry_run: bool = Field(default=False, description="Check and report, but store nothing.")
+    dry_run_if_replacing: bool = Field(
+        default=False, description="Store the table only if it replaces no stored value."
+    )
 
 
 class Imported(Document):

@@ -63,6 +63,10 @@ class StudyInfo(Document):
     pending: int = Field(description="Items that a batch has yet to score.")
 
 
+class Revision(Document):
+    revision: str = Field(description="Another value after every change to the study.")
+
+
 class AudioFile(Document):
     sha256: str
     name: str

@@ -19,6 +19,11 @@ class Role(StrEnum):
         return list(Role).index(self) >= list(Role).index(needed)
 
 
+class Identity(Document):
+    name: str | None = Field(description="Null where the service has no tokens.")
+    role: Role
+
+
 class TokenRequest(Submission):
     name: Name = Field(examples=["nightly-ci"])
     role: Role

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from earbench.db.items import names_containing
 from earbench.db.predictors import save_predictor
+from earbench.db.studies import find_study
 from earbench.db.study_values import Parts
 from earbench.documents.ratings import PredictorRequest
 from earbench.scoring.catalogue import catalogue
 from earbench.service.context import Service
-from earbench.service.studies import answer_from, apply_to
+from earbench.service.studies import answer_from, apply_to, matching_names
+from earbench.stats.options import Selection
 from earbench.study.analyses.base import AnalysisQuery
 from earbench.study.analyses.calibration import Calibration, StoredPredictor, calibrate
 from earbench.study.analyses.counts import counted_measures, pool_counts
-from earbench.study.exports import EXPORTS, as_csv, as_json
+from earbench.study.exports import EXPORTS, as_csv, as_json, only_rows
 from earbench.study.study import Study
 from earbench.study.view import View
 from earbench.tables.results import Tabular
@@ -34,9 +37,21 @@ def count_recognitions(service: Service, name: str, where: Sequence[str]) -> byt
     return answer_from(service, [name], request, partial(_count, where), parts)
 
 
-def export(service: Service, name: str, rows: str, format: str) -> bytes:
+def export(
+    service: Service, name: str, rows: str, format: str, selection: Selection, search: str | None
+) -> bytes:
+    kept: dict[str, set[str]] = {}
+    if selection.where:
+        kept["item"] = matching_names(service, name, selection.where)
+    if search:
+        with service.database.reading() as session:
+            found = names_containing(session, find_study(session, name), search)
+        kept["item"] = found & kept.get("item", found)
+    if rows in ("ratings", "votes"):
+        chosen = {"scale": selection.scale, "panel": selection.panel}
+        kept |= {column: {value} for column, value in chosen.items() if value}
     parts = Parts(votes=rows == "votes", pairs=rows == "scores", events=rows == "events")
-    return apply_to(service, [name], partial(_export, rows, format), parts)
+    return apply_to(service, [name], partial(_export, rows, format, kept), parts)
 
 
 def export_whole(service: Service, name: str) -> bytes:
@@ -60,8 +75,8 @@ def _count(where: Sequence[str], study: Study) -> bytes:
     return pool_counts(study, where).model_dump_json().encode()
 
 
-def _export(rows: str, format: str, study: Study) -> bytes:
-    return (as_csv if format == "csv" else as_json)(EXPORTS[rows](study))
+def _export(rows: str, format: str, kept: dict[str, set[str]], study: Study) -> bytes:
+    return (as_csv if format == "csv" else as_json)(only_rows(EXPORTS[rows](study), kept))
 
 
 def _calibrate(request: PredictorRequest, study: Study) -> Calibration:

@@ -59,7 +59,8 @@ def _import(
         study = study_for_writing(session, study_name, create=True)
         stored = store_table(session, study, table, options.existing)
         stated = study.directions or {}
-        if options.dry_run:
+        replaced = stored.votes_removed + stored.ratings_replaced + stored.scores_replaced
+        if is_dry_run := options.dry_run or (options.dry_run_if_replacing and replaced > 0):
             session.rollback()
 
     scales = {*table.votes.scale.names, *table.ratings.scale.names}
@@ -68,7 +69,7 @@ def _import(
     return Imported(
         study=study_name,
         table=table.name,
-        dry_run=options.dry_run,
+        dry_run=is_dry_run,
         layout=table.layout,
         rows=table.rows,
         columns=table.columns,

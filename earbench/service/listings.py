@@ -45,7 +45,7 @@ def page_of_items(
     name: str,
     text: str | None,
     condition: str | None,
-    only_names: set[str] | None,
+    only_names: Sequence[str] | None,
     offset: int,
     limit: int,
 ) -> bytes:

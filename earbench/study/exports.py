@@ -1,8 +1,9 @@
 """A study's stored rows, under the headers that the reader takes back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,15 @@ EXPORTS = {
     "votes": export_votes,
     "events": export_events,
 }
+
+
+def only_rows(export: Export, kept: Mapping[str, Collection[str]]) -> Export:
+    """The rows that have one of the kept values in each of these columns."""
+    if not kept:
+        return export
+    tests = [[cell in values for cell in export[name]] for name, values in kept.items()]
+    is_kept = np.all(tests, axis=0).tolist()
+    return {name: list(compress(column, is_kept)) for name, column in export.items()}
 
 
 def as_csv(export: Export) -> bytes:

@@ -160,3 +160,10 @@ def test_a_condition_with_no_score_at_all_flatters_no_mean():
     frame = systems(a=0, anchor35=-1)
     frame.loc[frame.condition == "anchor35", ["quality", "lsd"]] = np.nan
     assert "†" not in str(Study.from_frame(frame).summary())
+
+
+def test_controls_that_have_only_votes_get_no_row():
+    frame = systems(old=0, new=0.5, reference=1, anchor35=-1)
+    frame.loc[frame.condition == "reference", ["quality", "lsd"]] = None
+    rows = Study.from_frame(frame).summary().rows
+    assert {row.condition for row in rows} == {"old", "new", "anchor35"}

@@ -47,7 +47,7 @@ class Access:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if needed := required_role(scope["method"], scope["path"]):
             role, name = await run_in_threadpool(self._identify, scope)
-            scope.setdefault("state", {})["token_name"] = name
+            scope.setdefault("state", {}).update(token_name=name, role=role)
             if not role.covers(needed):
                 raise ForbiddenError(f"This needs the {needed} role; the token has {role}.")
         await self._app(scope, receive, send)

@@ -13,14 +13,21 @@ from earbench.db.items import search_items
 from earbench.db.models.batches import TaskState
 from earbench.db.studies import find_study, study_for_writing
 from earbench.documents.base import Page
-from earbench.documents.batches import Batch, BatchRequest, Replaced
+from earbench.documents.batches import Batch, BatchRequest, NamedPairs, PairingRequest, Replaced
 from earbench.documents.studies import Item
 from earbench.service.batches import count_replaced, retry_batch, submit_batch
 from earbench.service.listings import describe_batch, describe_items
+from earbench.service.pairings import pair_names
 
 router = APIRouter(prefix="/v1", tags=["batches"])
 
 _EVENT_INTERVAL_S = 0.5
+
+
+@router.post("/pairings")
+def pair_folders(request: PairingRequest) -> NamedPairs:
+    """Which files of these folders `earbench submit` would pair. Nothing is stored."""
+    return pair_names(request)
 
 
 @router.post("/studies/{name}/batches", status_code=202)

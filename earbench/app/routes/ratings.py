@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response, UploadFile
 
 from earbench.app.answers import MEDIA_TYPES
 from earbench.app.parameters import InPath, TheService
+from earbench.app.routes.studies import Search, Where
 from earbench.app.uploads import file_name
 from earbench.db.items import find_item
 from earbench.db.packed import pack
@@ -24,6 +25,7 @@ from earbench.errors import InputError
 from earbench.service.analyses import export, export_whole
 from earbench.service.imports import import_upload
 from earbench.service.listening.votes import withdraw_from_tests
+from earbench.stats.options import Selection
 from earbench.stats.scales import Scale
 
 router = APIRouter(prefix="/v1/studies/{name}", tags=["listening tests"])
@@ -99,6 +101,15 @@ def export_rows(
     rows: Literal["items", "scores", "ratings", "votes", "events"],
     service: TheService,
     format: Literal["csv", "json"] = "csv",
+    where: Where = None,
+    search: Search = None,
+    scale: Scale | None = None,
+    panel: Name | None = None,
 ) -> Response:
-    """The stored rows. All but the events are under the headers that an import takes."""
-    return Response(export(service, name, rows, format), media_type=MEDIA_TYPES[format])
+    """The stored rows. All but the events are under the headers that an import takes.
+
+    `where` and `search` choose the items, and `scale` and `panel` their ratings and votes.
+    """
+    selection = Selection(where=where or [], scale=scale, panel=panel)
+    content = export(service, name, rows, format, selection, search)
+    return Response(content, media_type=MEDIA_TYPES[format])

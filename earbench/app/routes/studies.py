@@ -1,5 +1,6 @@
 """Studies and their items."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -8,14 +9,24 @@ from earbench.app.parameters import InPath, Limit, Offset, TheService
 from earbench.db.items import find_item, remove_item
 from earbench.db.studies import find_study, search_studies, study_for_writing
 from earbench.documents.base import Name, Page
-from earbench.documents.studies import Item, StudyInfo, StudyLabels
+from earbench.documents.studies import Item, Revision, StudyInfo, StudyLabels
 from earbench.service import removals
 from earbench.service.listings import describe_items, describe_studies, page_of_items
-from earbench.service.studies import matching_names
+from earbench.service.studies import apply_to, revisions_of
+from earbench.stats.options import Selection
+from earbench.stats.scales import Scale
+from earbench.study.ordering import names_in_order
 
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
 
-Search = Annotated[str | None, Query(max_length=200, description="Text to look for, in any case.")]
+Search = Annotated[str | None, Query(max_length=200, description="Words to find, in any case.")]
+Where = Annotated[
+    list[str] | None, Query(max_length=200, description="`tag=value` or `tag!=value`. Repeatable.")
+]
+Sort = Annotated[
+    str | None,
+    Query(description="`item`, `condition`, `mos` or `score:NAME`. A leading `-` reverses it."),
+]
 
 
 @router.get("")
@@ -41,6 +52,12 @@ def get_study(name: InPath, service: TheService) -> StudyInfo:
         return describe_studies(session, [find_study(session, name)])[0]
 
 
+@router.get("/{name}/revision")
+def get_revision(name: InPath, service: TheService) -> Revision:
+    """A cheap way to learn whether anything in the study has changed."""
+    return Revision(revision=revisions_of(service, [name])[0])
+
+
 @router.patch("/{name}")
 def change_labels(name: InPath, labels: StudyLabels, service: TheService) -> StudyInfo:
     """Set a study's series, commit or branch."""
@@ -63,16 +80,18 @@ def list_items(
     service: TheService,
     search: Search = None,
     condition: Name | None = None,
-    where: Annotated[
-        list[str] | None, Query(description="`tag=value` or `tag!=value`. Repeatable.")
-    ] = None,
+    where: Where = None,
+    sort: Sort = None,
+    scale: Scale | None = None,
+    panel: Name | None = None,
     offset: Offset = 0,
     limit: Limit = 100,
 ) -> Response:
-    """In the order that they were added."""
-    tagged = matching_names(service, name, where) if where else None
+    """As added, unless sorted. `scale` and `panel` choose the ratings for `sort=mos`."""
+    order = partial(names_in_order, Selection(where=where or [], scale=scale, panel=panel), sort)
+    chosen = apply_to(service, [name], order) if where or sort else None
     page = service.run(
-        page_of_items, name, search, condition, tagged, offset, limit, is_large=False
+        page_of_items, name, search, condition, chosen, offset, limit, is_large=False
     )
     return Response(page, media_type="application/json")
 

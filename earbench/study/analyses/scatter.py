@@ -3,9 +3,10 @@
 import numpy as np
 from pydantic import Field
 
+from earbench.stats.labels import Floats, Indices
 from earbench.stats.mapping import Mapping, writable_mapping
 from earbench.stats.options import Level
-from earbench.stats.points import Points
+from earbench.stats.points import MIN_POINTS, Points
 from earbench.stats.records import Record
 from earbench.study.analyses.base import Analysis, MappedQuery, heading, mapping_words
 from earbench.study.view import View
@@ -13,6 +14,8 @@ from earbench.tables.results import row_of
 from earbench.tables.writers import ResultTable, Row
 
 CURVE_POINTS = 50
+_OUTLYING_DEVIATIONS = 3
+_DEVIATIONS_IN_A_MAD = 1.4826
 
 
 class ScatterQuery(MappedQuery):
@@ -32,7 +35,9 @@ class ScatterPoint(Record):
 class Scatter(Analysis):
     measure: str
     level: Level
-    n: int = Field(description="All the points. If `points` has fewer, it is an even sample.")
+    n: int = Field(description="All the points. Past `limit`: outliers, then a random sample.")
+    outliers: int = Field(description="Points over 3 robust standard deviations from the fit.")
+    outliers_given: int = Field(description="In a sample, the furthest, up to half of `limit`.")
     left_out: int
     points: list[ScatterPoint]
     mapping: Mapping | None
@@ -66,7 +71,8 @@ def scatter(view: View, query: ScatterQuery) -> Scatter:
         name: names.sum(tag.codes != tag.codes[names.first_rows()][names.codes]) > 0
         for name, tag in tags.items()
     }
-    shown = np.sort(np.random.default_rng(0).choice(len(x), min(limit, len(x)), replace=False))
+    outliers = _outliers(x, ratings.mos, fitted if mapping != "none" else None)
+    shown = _sample(x, outliers[: limit // 2], limit)
     drawn = [
         ScatterPoint(
             name=names[row],
@@ -87,8 +93,33 @@ def scatter(view: View, query: ScatterQuery) -> Scatter:
         measure=measure,
         level=level,
         n=len(x),
+        outliers=len(outliers),
+        outliers_given=np.count_nonzero(np.isin(outliers, shown)),
         left_out=points.left_out,
         points=drawn,
         mapping=fitted,
         curve=curve,
     )
+
+
+def _outliers(scores: Floats, mos: Floats, fitted: Mapping | None) -> Indices:
+    """The furthest first. With no mapping, the distance is from a straight line."""
+    if len(scores) < MIN_POINTS:
+        return np.zeros(0, np.intp)
+    fitted = fitted or writable_mapping(scores, mos, "linear")
+    errors = mos - fitted(scores) if fitted else mos
+    distances = np.abs(errors - np.median(errors))
+    # The floor keeps rounding errors from counting where nearly all points lie on the line.
+    deviation = max(_DEVIATIONS_IN_A_MAD * np.median(distances), 1e-9)
+    far = np.flatnonzero(distances > _OUTLYING_DEVIATIONS * deviation)
+    return far[np.argsort(-distances[far], kind="stable")]
+
+
+def _sample(scores: Floats, outliers: Indices, limit: int) -> Indices:
+    """The extreme scores are kept too: one of them can pull the fit onto itself."""
+    if len(scores) <= limit:
+        return np.arange(len(scores))
+    turn = np.random.default_rng(0).random(len(scores))
+    turn[[scores.argmin(), scores.argmax()]] = -1
+    turn[outliers] = -2
+    return np.sort(np.argpartition(turn, limit)[:limit])

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from pydantic import Field
 
 from earbench.errors import InputError, LimitError
 from earbench.scoring.catalogue import catalogue
+from earbench.stats.controls import anchors, hidden_references
 from earbench.stats.inference import holm
 from earbench.stats.labels import Floats, Indices, Labels, Mask, combine
 from earbench.stats.paired import ENOUGH_UNITS, Design
@@ -121,6 +123,7 @@ class Summary(Tabular):
 
 def summary(view: View, query: SummaryQuery) -> Summary:
     study, names = view.study, _measures(view, query)
+    view = replace(view, controls=_unscored_controls(view))
     cells = _Cells(view, query)
     if len(names) * len(cells.first) > MOST_ROWS:
         raise LimitError(
@@ -137,6 +140,16 @@ def summary(view: View, query: SummaryQuery) -> Summary:
         rows=rows,
         notes=list(_notes(view, query, cells, rows)),
     )
+
+
+def _unscored_controls(view: View) -> tuple[str, ...]:
+    """A listening test's hidden reference and anchors, where they have votes and nothing else."""
+    study, names = view.study, view.study.conditions.names
+    controls = {*hidden_references(names, view.selection), *anchors(names, view.selection)}
+    if not controls:
+        return ()
+    is_scored = np.any([study.pairs.has_audio, *(c.tried for c in study.scores.values())], axis=0)
+    return tuple(sorted(controls - set(study.conditions.take(is_scored).names)))
 
 
 class _Cells:
