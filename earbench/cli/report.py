@@ -22,6 +22,9 @@ def report(
     scale: option.Scale = None,
     panel: option.Panel = None,
     where: option.Where = None,
+    keep_controls: Annotated[
+        bool, typer.Option("--keep-controls", help="Keep the hidden reference and anchors in.")
+    ] = False,
     audio: Annotated[
         int, typer.Option(min=0, max=100, help="Include the audio of this many items, worst first.")
     ] = 0,
@@ -30,7 +33,16 @@ def report(
     from earbench.client.connection import Connection, path_of
     from earbench.dashboard.report import Contents, build_report
 
-    contents = Contents(baseline, read_policy(policy), scale, panel, where or (), audio)
+    contents = Contents(
+        baseline=baseline,
+        policy=read_policy(policy),
+        policy_name=policy.name if policy else None,
+        scale=scale,
+        panel=panel,
+        where=where or (),
+        keep_controls=keep_controls,
+        audio_items=audio,
+    )
     with Connection() as connection:
         page = build_report(
             lambda path, query: connection.request("GET", path_of(*path), params=query).content,

@@ -14,14 +14,13 @@ Fetch = Callable[[Sequence[str], Query], bytes]
 """Gets the body of a GET, from the segments of its path after `/v1` and its query."""
 
 # The pages' own sizes. A report answers only the very requests that were recorded.
-_ITEMS_ON_A_PAGE = 25
 _GROUPS_ON_A_PAGE = 100
-_POINTS_IN_A_SCATTER = 500
 _CHUNK_S = 20
 
 _MOST_ITEMS = 500
 _MOST_GROUPS = 1000
 _MOST_PARTS = 4
+_MOST_EVENTS_HEARD = 2
 
 
 class Answers:
@@ -29,10 +28,12 @@ class Answers:
         self.answers: list[dict[str, Any]] = []
         self.items: dict[str, Any] = {}
         """The documents of the items that have a page, by name."""
+        self.comparison: Any = None
         self._fetch = fetch
         self._path = ("studies", study)
         self._get(["measures"])
         self.study = self._get(self._path)
+        self._get([*self._path, "revision"])
         self._get([*self._path, "batches"], {"limit": 1})
 
     def add_analyses(self, selection: Query) -> None:
@@ -54,33 +55,31 @@ class Answers:
             analysis("summary", headline="true")
         levels = ("item", "condition")
         for level in levels:
-            analysis("intercorrelations", level=level)
+            analysis("intercorrelations", level=level, turn_signs="true")
         if facets["can_judge_measures"] and measures:
             for level in levels:
                 analysis("correlations", level=level, mapping="linear")
             for level, measure in product(levels, measures):
                 chosen = {"level": level, "mapping": "linear", "measure": measure}
-                query = chosen | {"limit": _POINTS_IN_A_SCATTER}
-                self._get([*self._path, "scatter"], query, unasked=selection)
+                self._get([*self._path, "scatter"], chosen, unasked=selection)
 
     def add_items(self, where: Sequence[str]) -> None:
-        for offset in range(0, _MOST_ITEMS, _ITEMS_ON_A_PAGE):
-            query = {"offset": offset, "limit": _ITEMS_ON_A_PAGE}
-            page = self._get([*self._path, "items"], query, unasked={"where": where})
-            for item in page["items"]:
-                self._add_item(item)
-            if page["next_offset"] is None:
-                break
+        page = self._get([*self._path, "items"], unasked={"where": where, "limit": _MOST_ITEMS})
+        for item in page["items"]:
+            self._add_item(item)
+
+    def names_passing(self, where: Sequence[str]) -> set[str]:
+        """Of all the study's items, whether or not they are listed."""
+        rows = self._fetch([*self._path, "export", "items"], {"where": where, "format": "json"})
+        return {row["item"] for row in json.loads(rows)}
 
     def add_comparison(self, baseline: str | None, policy: str | None) -> list[str]:
-        """Returns the items that it shows, those of regressions first."""
+        """Returns the items that it shows, those that failed the gate first."""
         path, gate = [*self._path, "comparison"], {"baseline": baseline, "policy": policy}
-        comparison = self._get(path, unasked=gate)
+        comparison = self.comparison = self._get(path, unasked=gate)
         for format in ("markdown", "junit"):
             self._get(path, {"format": format}, unasked=gate)
-        changes = sorted(comparison["changes"], key=lambda each: each["verdict"] != "regression")
-        rows = [row for each in (comparison, *changes) for row in each["worst"]]
-        worst = list(dict.fromkeys(row["item"] for row in rows))
+        worst = _worst_first(comparison)
         for name in worst[:_MOST_ITEMS]:
             if name not in self.items:
                 self._add_item(json.loads(self._fetch([*self._path, "items", name], {})))
@@ -91,18 +90,24 @@ class Answers:
             ["series", self.study["series"], "trend"], {"offset": 0}, unasked={"policy": policy}
         )
 
+    def series_baseline(self, policy: str | None) -> str | None:
+        """The study that the trend judges this one against."""
+        comparison = json.loads(self._fetch([*self._path, "comparison"], {"policy": policy}))
+        return comparison["baseline"]["name"] if comparison["baseline"] else None
+
     def can_play(self, name: str) -> bool:
-        found = self.items[name]["diagnostics"]
-        seconds = found and (found["reference_seconds"] or found["degraded_seconds"])
-        return bool(seconds) and seconds <= LONGEST_EXCERPT_S
+        item = self.items[name]
+        found = not item["error"] and item["diagnostics"]
+        return bool(found and (found["reference_seconds"] or found["degraded_seconds"]))
 
     def add_signals(self, name: str) -> None:
         path = [*self._path, "items", name]
         found = self.items[name]["diagnostics"]
         parts = [{key: part[key] for key in ("channel", "play")} for part in found["parts"]]
         shown: list[Query] = [*parts[:_MOST_PARTS]] or [{}]
-        for part in shown:
-            self._get([*path, "phones"], part)
+        if (found["reference_seconds"] or found["degraded_seconds"]) <= LONGEST_EXCERPT_S:
+            for part in shown:
+                self._get([*path, "phones"], part)
         is_stereo = (
             bool(parts) and max(found["reference_channels"], found["degraded_channels"]) == 2
         )
@@ -121,10 +126,22 @@ class Answers:
             parts = [
                 {"stereo": "true", "play": play} for play in sorted({p["play"] for p in parts})
             ]
-        for part, start_s in product(parts, range(0, math.ceil(seconds), _CHUNK_S)):
+        for part, start_s in product(parts, self._chunks_to_hear(path[-1], seconds)):
             query = {**part, **view, "start_s": start_s, "end_s": start_s + _CHUNK_S}
             audio = base64.b64encode(self._fetch([*path, "audio"], query)).decode()
             self.answers.append({"path": [*path, "audio"], "query": query, "base64": audio})
+
+    def _chunks_to_hear(self, name: str, seconds: float) -> list[int]:
+        """Their starts. A long item gives its first, and those that hold its worst events."""
+        starts = range(0, math.ceil(seconds), _CHUNK_S)
+        if seconds <= LONGEST_EXCERPT_S:
+            return list(starts)
+        worse = self.comparison["worst"] if self.comparison else []
+        new = [event for row in worse if row["item"] == name for event in row["events"]]
+        own = sorted(self.items[name]["events"] or [], key=lambda event: -event["severity"])
+        times = [event["start_s"] for event in (new or own)[:_MOST_EVENTS_HEARD]]
+        # With a margin, since the page starts to play a little before an event.
+        return [s for s in starts if s == 0 or any(s - 2 < t < s + _CHUNK_S + 2 for t in times)]
 
     def _add_item(self, item: Any) -> None:
         self.items[item["name"]] = item
@@ -139,3 +156,18 @@ class Answers:
         text = self._fetch(path, {**query, **(unasked or {})}).decode()
         self.answers.append({"path": path, "query": query, "text": text})
         return None if "format" in query else json.loads(text)
+
+
+def _worst_first(comparison: Any) -> list[str]:
+    """The items of the study that a comparison names."""
+    # Missing items are the baseline's.
+    findings = [each for each in comparison["findings"] if each["code"] != "missing"]
+    reasons = [(each["verdict"], each["items"]) for each in findings]
+    reasons += [(c["verdict"], [row["item"] for row in c["worst"]]) for c in comparison["changes"]]
+    failing = [name for verdict, names in reasons if verdict == "regression" for name in names]
+    broken = [row["item"] for row in comparison["worst"] if row["broken"]]
+    worse = [row["item"] for row in comparison["worst"]]
+    blamed = set(failing)
+    others = [name for _, names in reasons for name in names]
+    ordered = [*broken, *filter(blamed.__contains__, worse), *failing, *worse, *others]
+    return list(dict.fromkeys(ordered))

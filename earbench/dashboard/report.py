@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from earbench.dashboard.answers import Answers, Fetch
 from earbench.dashboard.assets import STATIC, own_files, plotly_file
@@ -26,22 +27,16 @@ class Contents:
 
     baseline: str | None = None
     policy: str | None = None
+    policy_name: str | None = None
     scale: str | None = None
     panel: str | None = None
     where: Sequence[str] = ()
+    keep_controls: bool = False
     audio_items: int = 0
 
 
 def build_report(fetch: Fetch, study: str, contents: Contents) -> str:
-    recorded = _record(fetch, study, contents)
-    selection = {"scale": contents.scale, "panel": contents.panel}
-    report = {
-        "study": study,
-        "made_at": datetime.now(UTC).isoformat(),
-        "filters": [f"{key}={value}" for key, value in selection.items() if value]
-        + list(contents.where),
-        "answers": recorded.answers,
-    }
+    report = _record(fetch, study, contents)
     import_map = json.dumps({"imports": _modules()})
     styles = (file for name, file in own_files().items() if name.startswith("styles/"))
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
@@ -56,23 +51,48 @@ def build_report(fetch: Fetch, study: str, contents: Contents) -> str:
     )
 
 
-def _record(fetch: Fetch, study: str, contents: Contents) -> Answers:
-    recorded = Answers(fetch, study)
-    where = list(contents.where)
-    recorded.add_analyses({"scale": contents.scale, "panel": contents.panel, "where": where})
+def _record(fetch: Fetch, study: str, contents: Contents) -> dict[str, Any]:
+    """What embedded.js gives the pages as `report`."""
+    recorded, where = Answers(fetch, study), list(contents.where)
+    choices = {
+        "scale": contents.scale,
+        "panel": contents.panel,
+        "keep_controls": "true" if contents.keep_controls else None,
+    }
+    recorded.add_analyses({**choices, "where": where})
     recorded.add_items(where)
     listed = list(recorded.items)
     worst = []
     if contents.baseline or recorded.study["series"]:
         worst = recorded.add_comparison(contents.baseline, contents.policy)
-    if recorded.study["series"]:
+    if has_trend := _agrees_with_trend(recorded, contents):
         recorded.add_trend(contents.policy)
+
     # The gate judges every item, but a filter may be there to keep some recordings private.
-    shared = [name for name in worst if not where or name in listed]
-    playable = filter(recorded.can_play, dict.fromkeys([*shared, *listed]))
-    for name in list(playable)[: contents.audio_items]:
+    if where and worst and contents.audio_items:
+        worst = list(filter(recorded.names_passing(where).__contains__, worst))
+    playable = filter(recorded.can_play, dict.fromkeys([*worst, *listed]))
+    audio = list(playable)[: contents.audio_items]
+    for name in audio:
         recorded.add_signals(name)
-    return recorded
+    return {
+        "study": study,
+        "made_at": datetime.now(UTC).isoformat(),
+        "filters": [f"{key}={value}" for key, value in choices.items() if value] + where,
+        "panel": contents.panel,
+        "policy": contents.policy_name,
+        "has_trend": has_trend,
+        "audio": audio,
+        "answers": recorded.answers,
+    }
+
+
+def _agrees_with_trend(recorded: Answers, contents: Contents) -> bool:
+    """A trend has the series' own verdicts, which one against another baseline may contradict."""
+    if not (recorded.study["series"] and contents.baseline):
+        return bool(recorded.study["series"])
+    baseline = recorded.comparison["baseline"]
+    return bool(baseline) and baseline["name"] == recorded.series_baseline(contents.policy)
 
 
 def _modules() -> dict[str, str]:

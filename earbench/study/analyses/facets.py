@@ -35,6 +35,7 @@ class Facets(Analysis):
     scales: list[Scale]
     panels: list[str]
     conditions: TagValues
+    controls: list[str] = Field(description="The conditions that judge no measure by default.")
     tags: dict[str, TagValues]
     measures: list[StudyMeasure]
 
@@ -63,6 +64,7 @@ def facets(view: View, query: AnalysisQuery) -> Facets:
         scales=[scale for scale in Scale if scale in study.ratings.scale.names],
         panels=[name for name in study.ratings.panel.names if name],
         conditions=values_of(study.conditions),
+        controls=list(view.but(panel=None, where=[]).without_controls().controls),
         tags={name: values_of(labels) for name, labels in study.tags.items()},
         measures=[
             StudyMeasure(

@@ -1,5 +1,7 @@
 """Measures against each other: which agrees better with listeners, and how they correlate."""
 
+from pydantic import Field
+
 from earbench.stats.correlation_matrix import CorrelationMatrix, intercorrelations
 from earbench.stats.measure_tests import ERRORS, ErrorTest, MeasurePair, compare_measures
 from earbench.stats.options import Level, MappingKind
@@ -28,7 +30,9 @@ class MeasureTestQuery(MappedQuery, MeasuresQuery):
 
 
 class IntercorrelationQuery(LevelQuery, MeasuresQuery):
-    pass
+    turn_signs: bool = Field(
+        default=False, description="Where lower is better, so that positive means agreement."
+    )
 
 
 class MeasureTests(Analysis):
@@ -108,6 +112,10 @@ def intercorrelate(view: View, query: IntercorrelationQuery) -> Intercorrelation
     if level == "condition":
         groups = view.conditions.fill(view.labels("item"))
         scores = {name: groups.mean(values) for name, values in scores.items()}
-    found = dict(intercorrelations(scores))
-    head = heading(view, method=f"Pearson's r by {level}, with no sign turned")
+    turned = [
+        n for n in scores if query.turn_signs and view.study.score(n).higher_is_better is False
+    ]
+    found = dict(intercorrelations(scores | {name: -scores[name] for name in turned}))
+    signs = f"the sign turned for {', '.join(turned)}" if turned else "no sign turned"
+    head = heading(view, method=f"Pearson's r by {level}, with {signs}")
     return Intercorrelations(**head | {"notes": view.notes_on_items}, level=level, **found)

@@ -1,6 +1,8 @@
 // Numbers, counts and times as the pages write them.
 
 export const NONE = "–";
+// Anything less is taken for a rounding error.
+const SMALLEST = 1e-9;
 
 export function fixed(value, decimals = 2) {
   if (value === null || value === undefined) return NONE;
@@ -17,12 +19,25 @@ export function span(interval, write = fixed) {
   return interval ? interval.map((end) => write(end)).join(" to ") : NONE;
 }
 
-/** One number of decimals for a whole column, so that its digits line up. */
+/** One number of decimals for a whole column, which gives its median two digits or more. */
 export function decimalsFor(values) {
-  const largest = Math.max(0, ...values.map((value) => Math.abs(value ?? 0)));
-  if (largest >= 1000) return 0;
-  if (largest >= 30) return 1;
-  return largest > 1 ? 2 : 3;
+  const sizes = values.map((value) => Math.abs(value ?? 0)).filter((size) => size >= SMALLEST);
+  if (!sizes.length) return 3;
+  sizes.sort((a, b) => a - b);
+  const [median, largest] = [sizes[Math.floor(sizes.length / 2)], sizes.at(-1)];
+  const usual = largest >= 1000 ? 0 : largest >= 30 ? 1 : largest > 1 ? 2 : 3;
+  return Math.max(usual, 1 - Math.floor(Math.log10(median)));
+}
+
+/** `decimals`, or as many more as it takes to write two values differently. */
+export function decimalsApart(one, other, decimals) {
+  const differ = Math.abs(one - other) >= SMALLEST;
+  while (differ && fixed(one, decimals) === fixed(other, decimals)) decimals += 1;
+  return decimals;
+}
+
+export function fixedApart(one, other, decimals) {
+  return [one, other].map((value) => fixed(value, decimalsApart(one, other, decimals)));
 }
 
 export function whole(count) {

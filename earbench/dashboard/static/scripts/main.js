@@ -14,6 +14,8 @@ import { itemPage } from "./item/page.js";
 import { listeningPage } from "./listening/page.js";
 import { failure, loading } from "./parts/notices.js";
 import { topBar } from "./parts/top-bar.js";
+import { staleNotice } from "./parts/watch.js";
+import { loadRole } from "./role.js";
 import { signInPage } from "./sign-in.js";
 import { studyPage } from "./study/page.js";
 import { trendPage } from "./trend/page.js";
@@ -43,7 +45,7 @@ async function pageAtAddress(signal) {
   const { path } = currentAddress();
   const [pattern, page] = ROUTES.find(([pattern]) => pattern.test(path)) ?? [];
   if (!page) throw new Error("There is no page at this address.");
-  await loadCatalogue();
+  await Promise.all([loadCatalogue(), loadRole()]);
   return page(pattern.exec(path).slice(1).map(decodeURIComponent), signal);
 }
 
@@ -84,7 +86,7 @@ function failurePage(error) {
   return { title, element: h("div.narrow", {}, h("h1", {}, title), failure(error, reopen)) };
 }
 
-document.body.append(bar, main);
+document.body.append(bar, main, staleNotice);
 history.scrollRestoration = "manual";
 addEventListener("hashchange", ({ oldURL }) => {
   scrolledTo.set(new URL(oldURL).hash, Math.floor(scrollY));

@@ -5,8 +5,8 @@ import { post } from "../api.js";
 import { SCALES } from "../catalogue.js";
 import { h } from "../dom.js";
 import { counted, whole } from "../format.js";
-import { field, select } from "../parts/controls.js";
-import { form } from "../parts/form.js";
+import { field, nameInput, namedField, select } from "../parts/controls.js";
+import { form, formValues } from "../parts/form.js";
 import { footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { facts, table } from "../parts/table.js";
@@ -25,7 +25,7 @@ export function importPanel() {
     name: "table",
     onFiles: take,
   });
-  const study = h("input", { name: "study", required: true });
+  const study = nameInput("study");
   const preview = new Slot();
   const scales = Object.entries(SCALES).map(([name, scale]) => [name, scale.label]);
   const element = form(
@@ -35,7 +35,7 @@ export function importPanel() {
       "div.pair",
       {},
       field("Into study", study),
-      field("Scale", select({ name: "scale" }, [["", "Infer it"], ...scales])),
+      namedField(select({ name: "scale" }, [["", "Infer it"], ...scales])),
     ),
     moreOptions(),
     preview.element,
@@ -52,22 +52,25 @@ export function importPanel() {
   }
 
   function showPreview() {
-    const isReady = zone.file && study.value;
-    preview.show(++changes, async () => (isReady ? describe(await send(true)) : null));
+    const isReady = zone.file && study.value.trim();
+    preview.show(++changes, async () => (isReady ? describe(await send({ dry_run: true })) : null));
   }
 
-  function send(isDryRun) {
-    const { table, study, ...options } = Object.fromEntries(new FormData(element));
-    for (const name of LISTS) options[name] = options[name].split(",").map((each) => each.trim());
+  function send(how) {
+    const { study, ...options } = formValues(element);
+    for (const name of LISTS) options[name] = options[name]?.split(",").map((each) => each.trim());
     const body = new FormData();
-    body.set("table", table);
-    return post(["studies", study.trim(), "imports"], { ...options, dry_run: isDryRun }, body);
+    body.set("table", zone.file);
+    return post(["studies", study, "imports"], { ...options, ...how }, body);
   }
 
   async function store() {
-    // Asked anew, since Enter stores the table before its preview can be read.
-    if (!mayReplace(await send(true))) return;
-    const imported = await send(false);
+    // The preview cannot decide this: it may be old, or Enter may come before it.
+    const imported = await send({ dry_run_if_replacing: true });
+    if (imported.dry_run) {
+      if (!mayReplace(imported)) return;
+      await send({});
+    }
     if (element.isConnected) location.hash = addresses.study(imported.study);
   }
 
@@ -83,24 +86,19 @@ function mayReplace(imported) {
   const lost = ["vote", "rating", "score"]
     .filter((kind) => imported[`${kind}s_replaced`])
     .map((kind) => counted(imported[`${kind}s_replaced`], kind));
-  return !lost.length || confirm(`Replace ${lost.join(" and ")} in ${imported.study}?`);
+  return confirm(`Replace ${lost.join(" and ")} in ${imported.study}?`);
 }
 
 function moreOptions() {
-  const text = (name, placeholder) => h("input", { name, placeholder });
+  const text = (name, placeholder) => namedField(h("input", { name, placeholder }));
   return h(
     "details.more",
     {},
     h("summary", {}, "Columns, sheet and stored votes"),
-    field("Roles of columns", text("column", "userid=listener, comment=ignore")),
-    h("div.pair", {}, field("Columns of votes", text("wide", "L*")), field("Sheet", text("sheet"))),
-    h(
-      "div.pair",
-      {},
-      field("Scores where more is better", text("higher_is_better", "my_mos")),
-      field("Scores where less is better", text("lower_is_better", "my_distance")),
-    ),
-    field("Stored votes", select({ name: "existing" }, STORED_VOTES)),
+    text("column", "userid=listener, comment=ignore"),
+    h("div.pair", {}, text("wide", "L*"), text("sheet")),
+    h("div.pair", {}, text("higher_is_better", "my_mos"), text("lower_is_better", "my_distance")),
+    namedField(select({ name: "existing" }, STORED_VOTES)),
   );
 }
 

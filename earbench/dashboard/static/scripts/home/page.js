@@ -1,71 +1,40 @@
-// Studies and series, and the two ways to add something.
+// Studies and series, and the ways to add something.
 
-import { get } from "../api.js";
-import { h, replace } from "../dom.js";
+import { h } from "../dom.js";
 import { searchBox, showSearch } from "../parts/controls.js";
-import { Panel, panel } from "../parts/panel.js";
-import { Watch } from "../parts/watch.js";
+import { Panel } from "../parts/panel.js";
+import { may } from "../role.js";
+import { foldersPanel } from "./folders.js";
 import { importPanel } from "./import.js";
-import { STUDIES_ON_A_PAGE, seriesList, studyList } from "./lists.js";
 import { scorePanel } from "./score.js";
+import { SeriesList } from "./series.js";
+import { loadStudies, studyList } from "./studies.js";
 
 export async function homePage(_names, signal) {
   const search = searchBox("Search studies and series", ["studies", "series"]);
-  const series = new Panel("Series");
+  const series = new SeriesList(signal);
   const studies = new Panel("Studies");
-  const heading = h("header.page-heading");
-  const lists = h("div.stack");
-  let isEmpty, query;
-  let changes = 0;
+  let deletions = 0;
+  let query;
 
   function update(latest) {
     query = latest;
-    if (isEmpty || !query) return;
     const text = query.get("search");
-    const inputsOf = (list) => ({ search: text, offset: Number(query.get(list)), changes });
+    const inputsOf = (list) => ({ search: text, offset: Number(query.get(list)), deletions });
     showSearch(search, text);
-    series.show(inputsOf("series"), async (inputs) => {
-      const list = await seriesList(inputs);
-      series.element.hidden = !list;
-      return list ?? {};
-    });
-    studies.show(inputsOf("studies"), studyList);
+    series.show(inputsOf("series"));
+    const draw = (page, inputs) => studyList(page, inputs, onDeleted);
+    studies.follow(inputsOf("studies"), loadStudies, draw, signal);
   }
 
-  function onChange({ total }) {
-    if (isEmpty !== (total === 0)) {
-      isEmpty = total === 0;
-      const title = isEmpty ? "Welcome to earbench" : "Studies and series";
-      replace(heading, h("h1", {}, title), !isEmpty && search);
-      replace(lists, isEmpty ? firstSteps() : [series.element, studies.element]);
-    }
-    changes += 1;
+  function onDeleted() {
+    deletions += 1;
     update(query);
   }
 
-  // Those being scored are nearly always among the newest.
-  await new Watch(signal).start(() => get(["studies"], { limit: STUDIES_ON_A_PAGE }), onChange);
-  const forms = h("div.stack", {}, scorePanel(), importPanel());
-  const element = [heading, h("div.columns.with-aside", {}, lists, forms)];
-  return { title: "Studies", element, update };
-}
-
-function firstSteps() {
-  const step = (text, command) => h("li", {}, h("p", {}, text), command && h("pre", {}, command));
-  return panel({
-    title: "Nothing is stored yet",
-    about: "A study is a named set of items: a listening test, or one CI run. To make the first:",
-    body: h(
-      "ol.steps",
-      {},
-      step("Drop a reference and its degraded copy on “Score a pair”, to score and hear them."),
-      step(
-        "Score a test set, with a folder for each condition.",
-        `export EARBENCH_URL=${new URL(".", location)}\n` +
-          "earbench submit references/ decoded/ --study first",
-      ),
-      step("Import your listeners' ratings, to see which measure agrees with them."),
-      step("Or load the examples, on the service's machine.", "earbench demo --no-serve"),
-    ),
-  });
+  const heading = h("header.page-heading", {}, h("h1", {}, "Studies and series"), search);
+  const lists = h("div.stack", {}, series.element, studies.element);
+  const forms = may("write") && h("div.stack", {}, scorePanel(), foldersPanel(), importPanel());
+  const content = forms ? h("div.columns.with-aside", {}, lists, forms) : lists;
+  return { title: "Studies", element: [heading, content], update };
 }

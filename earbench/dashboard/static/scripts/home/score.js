@@ -2,15 +2,12 @@
 
 import { addresses } from "../address.js";
 import { post } from "../api.js";
-import { catalogue } from "../catalogue.js";
 import { h } from "../dom.js";
-import { field, select } from "../parts/controls.js";
-import { form } from "../parts/form.js";
+import { field, nameInput, namedField } from "../parts/controls.js";
+import { form, formValues } from "../parts/form.js";
 import { panel } from "../parts/panel.js";
 import { DropZone, stemOf } from "./drop-zone.js";
-
-// Whole words, since "cleaned" and "refined" name what was processed.
-const NAMED_AS_REFERENCE = /(?<![a-z])(ref|reference|clean|orig|original|source)(?![a-z])/i;
+import { referenceFirst, scoringOptions } from "./scoring-options.js";
 
 export function scorePanel() {
   const reference = zone("Reference", "reference");
@@ -28,8 +25,9 @@ export function scorePanel() {
   }
 
   function take([first, second], target) {
+    const byName = (one, other) => referenceFirst(stemOf(one), stemOf(other));
     if (!second) target.file = first;
-    else [reference.file, degraded.file] = [first, second].sort(referenceFirst);
+    else [reference.file, degraded.file] = [first, second].sort(byName);
   }
 
   function swap() {
@@ -37,9 +35,11 @@ export function scorePanel() {
   }
 
   async function score(element) {
-    const fields = new FormData(element);
-    for (const [name, value] of [...fields]) if (value === "") fields.delete(name);
-    if (!reference.file) fields.delete("reference");
+    const fields = new FormData();
+    const files = { reference: reference.file, degraded: degraded.file };
+    for (const [name, value] of Object.entries({ ...formValues(element), ...files })) {
+      if (value) fields.set(name, value);
+    }
     // Under the file's name alone, the pair would replace an earlier one of that name.
     fields.set("item", `${degraded.file.name} ${new Date().toISOString()}`);
     const { study, item } = await post(["evaluations"], {}, fields);
@@ -54,50 +54,11 @@ export function scorePanel() {
     body: form(
       { action: "Score", onSubmit: score },
       h("div.pair", {}, reference.element, degraded.element),
-      field("Keep in study", h("input", { name: "study", value: "scratch", required: true })),
-      moreOptions(),
+      field("Keep in study", nameInput("study", "scratch")),
+      scoringOptions(
+        "Transcript, measures, channels and headerless files",
+        namedField(h("input", { name: "transcript" })),
+      ),
     ),
   });
-}
-
-/** The one that is named as a reference, else the one whose name the other extends. */
-function referenceFirst(...files) {
-  const [one, other] = files.map(stemOf);
-  const byWord = NAMED_AS_REFERENCE.test(other) - NAMED_AS_REFERENCE.test(one);
-  return byWord || one.includes(other) - other.includes(one);
-}
-
-function moreOptions() {
-  const channels = [
-    ["", "Each, and their mean"],
-    ["0", "Left"],
-    ["1", "Right"],
-    ["mix", "Mixed"],
-  ];
-  return h(
-    "details.more",
-    {},
-    h("summary", {}, "Transcript, channels and headerless files"),
-    field("What the reference says", h("input", { name: "transcript" })),
-    field("Channel to score", select({ name: "channel" }, channels)),
-    h(
-      "div.pair",
-      {},
-      rawFormat("raw", "", "From the header"),
-      rawFormat("degraded_raw", ", degraded", "The same"),
-    ),
-  );
-}
-
-function rawFormat(prefix, whose, placeholder) {
-  const choice = (name, options) =>
-    select({ name: `${prefix}_${name}` }, [["", placeholder], ...options]);
-  const rate = { name: `${prefix}_rate`, type: "number", min: 4000, placeholder };
-  return h(
-    "div.stack",
-    {},
-    field(`Sample rate in Hz${whose}`, h("input", rate)),
-    field(`Encoding${whose}`, choice("encoding", catalogue.raw_encodings)),
-    field(`Byte order${whose}`, choice("byte_order", ["little", "big"])),
-  );
 }

@@ -2,9 +2,10 @@
 
 import { postJson, put } from "../api.js";
 import { h } from "../dom.js";
-import { field, select } from "../parts/controls.js";
-import { form } from "../parts/form.js";
+import { nameInput, namedField, select } from "../parts/controls.js";
+import { form, formValues } from "../parts/form.js";
 import { Slot, panel } from "../parts/panel.js";
+import { inPageWords } from "../wording.js";
 
 const METHODS = [
   ["acr", "ACR: rate each sample"],
@@ -22,27 +23,27 @@ const NUMBERS = ["minutes", "difference", "listeners"];
 export function newTestPanel(study, baseline, onCreated) {
   const plan = new Slot();
   const suggested = baseline && `${study}-vs-${baseline}`;
-  const name = h("input", { name: "name", value: suggested, required: true, autocomplete: "off" });
+  const name = nameInput("name", suggested);
   const number = (key, step) => h("input", { name: key, type: "number", min: 0, step });
   const element = form(
     { action: "Make the test", onSubmit },
-    field("Name", name),
-    field("Method", select({ name: "method" }, METHODS, baseline ? "ccr" : "acr")),
-    field("Against an older build", h("input", { name: "baseline", value: baseline })),
+    namedField(name),
+    namedField(select({ name: "method" }, METHODS, baseline ? "ccr" : "acr")),
+    namedField(h("input", { name: "baseline", value: baseline })),
     h(
       "details.more",
       {},
       h("summary", {}, "Length, size and sentences"),
-      field("Most minutes for a listener", number("minutes", "any")),
-      field("Smallest difference that matters", number("difference", "any")),
-      field("Listeners", number("listeners", 1)),
-      field("Sentences", select({ name: "pick" }, PICKS)),
+      namedField(number("minutes", "any")),
+      namedField(number("difference", "any")),
+      namedField(number("listeners", 1)),
+      namedField(select({ name: "pick" }, PICKS)),
     ),
     plan.element,
   );
 
   function settings() {
-    const given = [...new FormData(element)].filter(([key, value]) => key !== "name" && value);
+    const given = Object.entries(formValues(element)).filter(([key]) => key !== "name");
     const typed = given.map(([key, value]) => [key, NUMBERS.includes(key) ? Number(value) : value]);
     return { study, ...Object.fromEntries(typed) };
   }
@@ -50,12 +51,12 @@ export function newTestPanel(study, baseline, onCreated) {
   function showPlan() {
     plan.show(settings(), async (asked) => {
       const { summary, notes } = await postJson(["listening-tests", "new", "plan"], asked);
-      return h("p.muted", {}, [summary, ...notes].join(" "));
+      return h("p.muted", {}, inPageWords([summary, ...notes].join(" ")));
     });
   }
 
   async function onSubmit() {
-    onCreated(await put(["listening-tests", name.value], settings()));
+    onCreated(await put(["listening-tests", name.value.trim()], settings()));
     name.value = "";
   }
 

@@ -1,39 +1,42 @@
 // A study's listening tests: making one, and following those that exist.
 
 import { get } from "../api.js";
-import { h, replace } from "../dom.js";
+import { h } from "../dom.js";
 import { studyHeading } from "../parts/heading.js";
 import { empty } from "../parts/notices.js";
-import { panel } from "../parts/panel.js";
+import { Slot, panel } from "../parts/panel.js";
+import { Watch } from "../parts/watch.js";
+import { may } from "../role.js";
 import { newTestPanel } from "./new-test.js";
 import { testPanel } from "./test.js";
 
 export async function listeningPage([name], signal) {
-  const [study, tests] = await Promise.all([
-    get(["studies", name]),
-    get(["listening-tests"], { study: name }),
-  ]);
-  const none = panel({
-    title: "No test yet",
-    body: empty("Make one, and send its link to your listeners. Their votes land in this study."),
-  });
-  const panels = tests.items.map((test) => testPanel(test, signal));
-  const list = h("div.stack", {}, panels.length ? panels : none);
-  const side = h("div.stack");
+  const advice = may("write")
+    ? "Make one, and send its link to your listeners. Their votes land in this study."
+    : "Making one takes a token with the write role.";
+  const none = panel({ title: "No test yet", body: empty(advice) });
+  const list = h("div.stack", {}, none);
+  const side = may("write") && new Slot("div.stack");
+  const shown = new Set();
 
-  function onCreated(invitation) {
+  function add(test) {
+    if (shown.has(test.name)) return;
+    shown.add(test.name);
     none.remove();
-    list.prepend(testPanel(invitation, signal));
+    list.prepend(testPanel(test, signal));
   }
 
-  return {
-    title: `Listen to ${name}`,
-    element: h(
-      "div.stack",
-      {},
-      studyHeading(study, "Listen"),
-      h("div.listening-tests", {}, list, side),
-    ),
-    update: (query) => replace(side, newTestPanel(name, query.get("baseline"), onCreated)),
-  };
+  function update(query) {
+    const baseline = query.get("baseline");
+    if (side) side.showNow({ baseline }, () => newTestPanel(name, baseline, add));
+  }
+
+  const study = await get(["studies", name]);
+  await new Watch(signal).start(
+    () => get(["listening-tests"], { study: name }),
+    (tests) => tests.items.toReversed().forEach(add),
+  );
+  const content = side ? h("div.listening-tests", {}, list, side.element) : list;
+  const element = h("div.stack", {}, studyHeading(study, "Listen"), content);
+  return { title: `Listen to ${name}`, element, update };
 }

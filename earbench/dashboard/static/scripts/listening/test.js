@@ -5,11 +5,11 @@ import { get, post } from "../api.js";
 import { h, replace } from "../dom.js";
 import { counted, decimalsFor, fixed, signed, span } from "../format.js";
 import { attempt } from "../parts/form.js";
-import { badge, failure, footnote } from "../parts/notices.js";
-import { panel } from "../parts/panel.js";
-import { lookAgain } from "../parts/progress.js";
+import { badge, footnote } from "../parts/notices.js";
+import { Slot, panel } from "../parts/panel.js";
 import { numbers, table, times } from "../parts/table.js";
 import { VERDICTS } from "../parts/verdict.js";
+import { may } from "../role.js";
 
 const STATE_TONES = { finished: "good", "screened out": "bad" };
 
@@ -18,13 +18,12 @@ export function testPanel(test, signal) {
   const path = ["listening-tests", test.name];
   const links = h("div.stack", {}, test.link && linksOf(test));
   const outcome = h("div.outcome");
-  const results = h("div.stack", { "aria-busy": "true" });
+  const results = new Slot("div.stack");
   const people = h("details.more");
   const buttons = [
     action("Show the link", async () => replace(links, linksOf(await post([...path, "links"])))),
     action("Close", close),
   ];
-  let shown = null;
 
   function action(label, work) {
     const button = h("button", { onclick: () => attempt(work, button, outcome) }, label);
@@ -34,32 +33,21 @@ export function testPanel(test, signal) {
   async function close() {
     if (!confirm(`Close ${test.name}? Its link will never work again. The votes stay.`)) return;
     await post([...path, "close"]);
-    draw(await get(path));
+    follow("closed");
   }
 
   function draw(status) {
-    if (JSON.stringify(status) === shown) return;
-    shown = JSON.stringify(status);
     for (const each of [links, ...buttons]) each.hidden = status.closed_at !== null;
-    replace(
-      people,
-      h("summary", {}, counted(status.listeners.length, "listener")),
-      listeners(status),
-    );
-    replace(results, progress(status), opinions(status), status.listeners.length > 0 && people);
+    const count = counted(status.listeners.length, "listener");
+    replace(people, h("summary", {}, count), listeners(status));
+    return [progress(status), opinions(status), status.listeners.length > 0 && people];
   }
 
-  async function look() {
-    const status = await get(path).catch((error) => {
-      shown = null;
-      replace(results, failure(error));
-    });
-    if (status) draw(status);
-    results.ariaBusy = null;
-    if (!status?.closed_at) lookAgain(look, signal);
+  function follow(stage) {
+    results.follow(stage, () => get(path), draw, signal);
   }
 
-  look();
+  follow("first");
   const { baseline, method, plan, study } = test;
   const against = baseline && [
     " against ",
@@ -68,8 +56,8 @@ export function testPanel(test, signal) {
   return panel({
     title: test.name,
     about: [method === "p835" ? "P.835" : method.toUpperCase(), against],
-    tools: buttons,
-    body: h("div.stack", {}, outcome, links, results, footnote(plan.summary, plan.notes)),
+    tools: may("write") && buttons,
+    body: h("div.stack", {}, outcome, links, results.element, footnote(plan.summary, plan.notes)),
   });
 }
 
@@ -102,6 +90,7 @@ function opinions({ opinions: rows, baseline, name, overall }) {
   const verdict = (row) => badge(VERDICTS[row.verdict].label, VERDICTS[row.verdict].tone);
   return table({
     label: `Results of ${name}`,
+    orderKey: `sort ${name}`,
     rows,
     columns: [
       { heading: "Condition", cell: (row) => row.condition ?? "All items" },

@@ -2,11 +2,14 @@
 
 import { h, replace } from "../dom.js";
 import { bytesOf } from "../embedded.js";
+import { choicesBehind, fileName } from "./downloads.js";
 import { failure } from "./notices.js";
-import { loadPlotly } from "./plotly.js";
+import { loadPlotly, plain } from "./plotly.js";
 
 export const CATEGORY_COLOURS = 10;
 
+const CAPTION_LINE_PX = 16;
+const CAPTION_LETTER_PX = 7;
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
@@ -19,11 +22,14 @@ export function chart({ label, height, figure, onPick }) {
   return Object.assign(h("earbench-chart", attributes), { label, figure, onPick });
 }
 
-export function figureDownloads(figure) {
+/** With `study` and `query`, the file's name and a caption in it say what the figure stands on. */
+export function figureDownloads(figure, study, query) {
+  const stem = study ? `${study}-${figure.label}` : figure.label;
+  const caption = study && [`${study}: ${figure.label}`, choicesBehind(query).join(", ")];
   return ["png", "svg"].map((format) => ({
     label: `Figure as ${format.toUpperCase()}`,
-    file: `${figure.label}.${format}`,
-    content: () => figure.toImage(format),
+    file: fileName(stem, query, format),
+    content: () => figure.toImage(format, caption),
   }));
 }
 
@@ -56,10 +62,15 @@ class Chart extends HTMLElement {
     window.Plotly?.purge(this.#plot);
   }
 
-  async toImage(format) {
+  async toImage(format, caption) {
     const scale = format === "png" ? 2 : 1;
-    const size = { width: this.clientWidth, height: this.clientHeight, scale };
-    const url = await (await loadPlotly()).toImage(this.#plot, { format, ...size });
+    const Plotly = await loadPlotly();
+    const { data, layout } = this.figure(this.clientWidth);
+    const lines = wrapped(caption ?? [], this.clientWidth);
+    const room = lines.length * CAPTION_LINE_PX;
+    const captioned = { template: theme(), ...layout, ...(caption && captionAbove(lines, layout)) };
+    const size = { width: this.clientWidth, height: this.clientHeight + room, scale };
+    const url = await Plotly.toImage({ data, layout: captioned }, { format, ...size });
     const content = url.slice(url.indexOf(",") + 1);
     return new Blob([format === "png" ? bytesOf(content) : decodeURIComponent(content)]);
   }
@@ -92,6 +103,24 @@ class Chart extends HTMLElement {
 }
 
 customElements.define("earbench-chart", Chart);
+
+/** plotly.js breaks no line by itself. */
+function wrapped(paragraphs, width) {
+  const most = Math.floor(width / CAPTION_LETTER_PX);
+  const line = new RegExp(`\\S.{0,${most}}(?=\\s|$)|\\S{1,${most}}`, "gu");
+  return paragraphs.flatMap((text) => text.match(line) ?? []);
+}
+
+function captionAbove(lines, { showlegend }) {
+  const text = lines.map(plain).join("<br>");
+  const place = { x: 0.01, xanchor: "left", y: 1, yanchor: "top", pad: { t: CAPTION_LINE_PX } };
+  return {
+    title: { text, font: { size: 12 }, ...place },
+    margin: { t: (lines.length + 1) * CAPTION_LINE_PX },
+    // A legend above the plot would run into the caption.
+    ...(showlegend && { legend: { orientation: "v", x: 1.01, y: 1, yanchor: "top" } }),
+  };
+}
 
 function theme() {
   const [surface, line, text] = ["surface", "line", "text"].map(colour);

@@ -3,6 +3,7 @@
 import { chooseInPlace } from "../address.js";
 import { h } from "../dom.js";
 import { whole } from "../format.js";
+import { LABELS } from "../wording.js";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -10,9 +11,21 @@ export function field(label, control) {
   return h("label.field", {}, h("span", {}, label), control);
 }
 
-export function checkbox(label, onChange) {
+/** A control that is named for a field of the API, under that field's label. */
+export function namedField(control) {
+  return field(LABELS[control.name], control);
+}
+
+/** Spaces around a name are a slip, so it takes more than spaces, and `formValues` drops them. */
+export function nameInput(name, value) {
+  const attributes = { required: true, pattern: ".*\\S.*", maxlength: 500, autocomplete: "off" };
+  return h("input", { name, value, ...attributes });
+}
+
+export function checkbox(label, onChange, checked = false) {
   const onchange = onChange && ((event) => onChange(event.target.checked));
-  return h("label.check", {}, h("input", { type: "checkbox", onchange }), label);
+  const box = h("input", { type: "checkbox", checked, "data-key": label, onchange });
+  return h("label.check", {}, box, label);
 }
 
 export function select(attributes, options, chosen) {
@@ -51,7 +64,7 @@ export function searchBox(label, pageKeys) {
   function oninput({ target }) {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      if (target.isConnected) chooseInPlace({ search: target.value, ...firstPages });
+      if (target.isConnected) chooseInPlace({ search: target.value.trim(), ...firstPages });
     }, TYPING_PAUSE_MS);
   }
   const attributes = { type: "search", placeholder: label, "aria-label": label, maxlength: 200 };
@@ -68,10 +81,11 @@ export function pager({ offset, size, total, onChange, canShow = () => true }) {
   const step = (label, to, isPossible) =>
     h("button", { disabled: !isPossible, "data-key": label, onclick: () => onChange(to) }, label);
   const next = offset + size;
+  const range = offset < total ? `${whole(offset + 1)}–${whole(Math.min(next, total))}` : "None";
   return h(
     "div.pager",
     {},
-    h("span.muted", {}, `${whole(offset + 1)}–${whole(Math.min(next, total))} of ${whole(total)}`),
+    h("span.muted", {}, `${range} of ${whole(total)}`),
     step("Previous", Math.max(offset - size, 0), offset > 0),
     step("Next", next, next < total && canShow(next)),
   );

@@ -2,9 +2,11 @@
 
 import { canGet, request } from "../api.js";
 import { h } from "../dom.js";
+import { report } from "../embedded.js";
 import { attempt } from "./form.js";
 
 const SAVING_MS = 10_000;
+const LONGEST_STEM = 180;
 const FORMATS = {
   csv: ["CSV", "csv"],
   markdown: ["Markdown", "md"],
@@ -49,8 +51,22 @@ export function apiDownload(label, file, path, query) {
 export function tableDownloads(path, query, formats = ["csv", "markdown", "latex", "json"]) {
   return formats.map((format) => {
     const [label, suffix] = FORMATS[format];
-    return apiDownload(label, `${path.slice(1).join("-")}.${suffix}`, path, { ...query, format });
+    const file = fileName(path.slice(1).join("-"), query, suffix);
+    return apiDownload(label, file, path, { ...query, format });
   });
+}
+
+/** The choices behind a table or figure, such as "panel=old" and "talker=f1". */
+export function choicesBehind({ where = [], limit, headline, turn_signs, ...query } = {}) {
+  const named = Object.entries(query).filter(([, value]) => value);
+  const clauses = [...named.map((entry) => entry.join("=")), ...where];
+  return [...new Set([...clauses, ...(report?.filters ?? [])])];
+}
+
+/** It names the choices, so that two downloads of one table can be told apart. */
+export function fileName(stem, query, suffix) {
+  const whole = [stem, ...choicesBehind(query)].join(" ");
+  return `${[...whole].slice(0, LONGEST_STEM).join("")}.${suffix}`;
 }
 
 addEventListener("click", ({ target }) => {

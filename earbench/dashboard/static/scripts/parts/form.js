@@ -13,6 +13,13 @@ export function form({ action, onSubmit }, ...fields) {
   return h("form", { onsubmit, oninput: () => replace(outcome) }, fields, outcome, button);
 }
 
+/** The text fields that are filled in, without spaces around them. */
+export function formValues(element) {
+  const texts = [...new FormData(element)].filter(([, value]) => typeof value === "string");
+  const trimmed = texts.map(([name, value]) => [name, value.trim()]);
+  return Object.fromEntries(trimmed.filter(([, value]) => value));
+}
+
 /** Runs `work` unless the button's last work is still running. A failure goes into `outcome`. */
 export async function attempt(work, button, outcome) {
   if (button.ariaBusy) return;

@@ -33,8 +33,9 @@ export function pageHeading({ trail = [], title, details = [], tabs = [], curren
 export function studyHeading(study, current, moreDetails = []) {
   const { name, series, commit, branch } = study;
   const canCompare = canGet(["studies", name, "comparison"]);
+  const hasTrend = Boolean(series) && (!report || report.has_trend);
   return pageHeading({
-    trail: series ? [[series, addresses.series(series)]] : [],
+    trail: hasTrend ? [[series, addresses.series(series)]] : [],
     title: name,
     details: [
       counted(study.items, "item"),
@@ -47,7 +48,7 @@ export function studyHeading(study, current, moreDetails = []) {
       ["Study", addresses.study(name)],
       canCompare && ["Compare", addresses.compare(name)],
       !report && ["Listen", addresses.listen(name)],
-      series && ["Trend", addresses.series(series)],
+      hasTrend && ["Trend", addresses.series(series)],
     ].filter(Boolean),
     current,
   });

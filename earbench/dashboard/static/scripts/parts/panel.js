@@ -2,10 +2,12 @@
 
 import { h, replace } from "../dom.js";
 import { failure, loading } from "./notices.js";
+import { Watch } from "./watch.js";
 
 export class Slot {
   #inputs = null;
   #turn = 0;
+  #watch = null;
 
   constructor(tag = "div") {
     this.element = h(`${tag}.slot`);
@@ -14,64 +16,88 @@ export class Slot {
   /** Draws `render(inputs)` unless it shows that already. The old content stays meanwhile. */
   show(inputs, render) {
     if (JSON.stringify(inputs) === this.#inputs) return;
-    if (this.#inputs === null) replace(this.element, this.frame(loading()));
+    if (this.#inputs === null) this.place(this.frame(loading()));
     this.#inputs = JSON.stringify(inputs);
     this.#draw(inputs, render);
   }
 
-  frame(content) {
-    return content;
+  /** As `show`, for content that needs no loading. */
+  showNow(inputs, draw) {
+    if (JSON.stringify(inputs) === this.#inputs) return;
+    this.#inputs = JSON.stringify(inputs);
+    this.#turn += 1;
+    this.#watch?.stop();
+    this.place(draw());
+    this.element.ariaBusy = null;
+  }
+
+  /** Shows `draw` of what `load(inputs)` gives, and keeps that up to date until `signal` aborts. */
+  follow(inputs, load, draw, signal) {
+    this.#watch ??= new Watch(signal);
+    this.show(inputs, async () => {
+      const turn = this.#turn;
+      const look = () => load(inputs);
+      const first = await look();
+      if (turn !== this.#turn) return null;
+      this.#watch.follow(first, look, (latest) => this.place(draw(latest, inputs)));
+      return draw(first, inputs);
+    });
+  }
+
+  /** The content that shows a loading or failed state. */
+  frame(state) {
+    return state;
+  }
+
+  place(content) {
+    replace(this.element, content);
   }
 
   async #draw(inputs, render) {
     const turn = ++this.#turn;
+    this.#watch?.stop();
     this.element.ariaBusy = "true";
 
     let content;
     try {
       content = await render(inputs);
     } catch (error) {
-      content = this.frame(failure(error, () => this.#draw(inputs, render)));
+      const retry = () => turn === this.#turn && this.#draw(inputs, render);
+      content = this.frame(failure(error, retry));
     }
     if (turn !== this.#turn) return;
-    replace(this.element, content);
+    this.place(content);
     this.element.ariaBusy = null;
   }
 }
 
-/** A slot with a title. Its `render` gives { about, tools, body }. */
+/** A slot with a title. Its content is { about, tools, body }, or null to hide it. */
 export class Panel extends Slot {
-  constructor(title) {
-    super("section.panel");
-    this.title = title;
-  }
+  #about = h("p.muted");
+  #tools = h("div.tools");
+  #body = h("div.body");
 
-  show(inputs, render) {
-    super.show(inputs, async () => this.#layOut(await render(inputs)));
+  /** `lasting` is a tool that no redrawing touches, such as a box that is being typed in. */
+  constructor(title, lasting = null) {
+    super("section.panel");
+    const titles = h("div", {}, h("h2", {}, title), this.#about);
+    this.element.append(h("header", {}, titles, lasting, this.#tools), this.#body);
   }
 
   frame(body) {
-    return this.#layOut({ body });
+    return { body };
   }
 
-  #layOut(parts) {
-    return panelContent({ title: this.title, ...parts });
+  place(parts) {
+    this.element.hidden = !parts;
+    replace(this.#about, parts?.about);
+    replace(this.#tools, parts?.tools);
+    replace(this.#body, parts?.body);
   }
 }
 
 /** A panel whose content is at hand. */
-export function panel(parts) {
-  return h("section.panel", {}, panelContent(parts));
-}
-
-function panelContent({ title, about, tools, body }) {
-  return [
-    h(
-      "header",
-      {},
-      h("div", {}, h("h2", {}, title), about ? h("p.muted", {}, about) : null),
-      tools && h("div.tools", {}, tools),
-    ),
-    body,
-  ];
+export function panel({ title, about, tools, body }) {
+  const titles = h("div", {}, h("h2", {}, title), about ? h("p.muted", {}, about) : null);
+  return h("section.panel", {}, h("header", {}, titles, tools && h("div.tools", {}, tools)), body);
 }

@@ -1,5 +1,6 @@
 // Loads plotly.js when a chart first needs it, and keeps it from reading users' names as HTML.
 
+import { Outage } from "../api.js";
 import { h } from "../dom.js";
 import { report, unpack } from "../embedded.js";
 
@@ -10,7 +11,7 @@ let loaded = null;
 export function loadPlotly() {
   loaded ??= load().catch((cause) => {
     loaded = null;
-    throw new Error("The charting library did not load.", { cause });
+    throw new Outage("The charting library did not load.", { cause });
   });
   return loaded;
 }

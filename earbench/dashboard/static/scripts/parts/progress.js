@@ -4,8 +4,6 @@ import { h } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { warning } from "./notices.js";
 
-const PAUSE_MS = 2000;
-
 export function progressOf({ items, pending }) {
   const done = items - pending;
   return h(
@@ -21,9 +19,4 @@ export function shortfall({ total, failed, cancelled }) {
   const parts = [failed && `${whole(failed)} failed`, cancelled && `${whole(cancelled)} cancelled`];
   const counts = parts.filter(Boolean).join(" and ");
   return counts ? warning(`The newest batch, of ${counted(total, "item")}, has ${counts}.`) : null;
-}
-
-/** Calls `look` in a moment, unless the page has been left by then. */
-export function lookAgain(look, signal) {
-  return setTimeout(() => signal.aborted || look(), PAUSE_MS);
 }

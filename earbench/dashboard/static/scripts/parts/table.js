@@ -1,19 +1,25 @@
+import { chooseInPlace, currentAddress, followAddress } from "../address.js";
 import { h, replace } from "../dom.js";
 import { moment } from "../format.js";
 
 /**
  * A column is { heading, cell(row) }, and may have `kind` (classes in tables.css),
  * `title`, `sortBy(row)` and `shade(row)`, from 0 to 1. The first column names each row.
- * `sortedBy` is a column that starts sorted, from the largest down.
+ *
+ * The address keeps the order under `orderKey`, as a column's `id` or else its heading, after a
+ * "-" for falling order. `usualOrder` applies until then. A column with an `id` and no `sortBy` is
+ * one that the service sorts by, and `pageKey` is the offset that a new order resets.
  */
-export function table({ label, columns, rows, isCurrent, sortedBy = null }) {
+export function table({ label, columns, rows, isCurrent, orderKey = "sort", usualOrder, pageKey }) {
   const shown = columns.filter(Boolean);
   const element = h("div.table", { role: "region", "aria-label": label, tabindex: 0 });
-  let order = { column: sortedBy, sign: -1 };
+  let order = null;
 
+  /** Numbers first fall, and names first rise. */
   function sort(column) {
-    order = { column, sign: column === order.column ? -order.sign : -1 };
-    draw();
+    const falls = column === order.column ? order.sign > 0 : column.kind?.includes("number");
+    const firstPage = pageKey && { [pageKey]: null };
+    chooseInPlace({ [orderKey]: (falls ? "-" : "") + idOf(column), ...firstPage });
   }
 
   function heading(column, place) {
@@ -27,7 +33,7 @@ export function table({ label, columns, rows, isCurrent, sortedBy = null }) {
         title: column.title,
         "aria-sort": column === order.column && way,
       },
-      column.sortBy ? h("button.plain", sorter, column.heading) : column.heading,
+      isSortable(column) ? h("button.plain", sorter, column.heading) : column.heading,
     );
   }
 
@@ -37,12 +43,19 @@ export function table({ label, columns, rows, isCurrent, sortedBy = null }) {
   }
 
   function draw() {
+    const asked = orderIn(shown, currentAddress().query.get(orderKey) ?? usualOrder);
+    if (order && asked.column === order.column && asked.sign === order.sign) return;
+    order = asked;
     const head = h("thead", {}, h("tr", {}, shown.map(heading)));
     replace(element, h("table", {}, head, h("tbody", {}, sorted(rows, order).map(line))));
   }
 
-  draw();
-  return element;
+  return followAddress(element, draw);
+}
+
+/** The rows in an order as the address gives it. */
+export function inOrder(rows, columns, order) {
+  return sorted(rows, orderIn(columns.filter(Boolean), order));
 }
 
 export function numbers(heading, cell, more = {}) {
@@ -72,12 +85,26 @@ function cell(column, row, isName) {
   return element;
 }
 
+function isSortable(column) {
+  return Boolean(column.sortBy || column.id);
+}
+
+function idOf(column) {
+  return column.id ?? column.heading.textContent ?? column.heading;
+}
+
+function orderIn(columns, text) {
+  const id = text?.replace(/^-/, "");
+  const column = columns.filter(isSortable).find((each) => idOf(each) === id);
+  return { column, sign: id === text ? 1 : -1 };
+}
+
 /** Rows with no value stay at the end. */
 function sorted(rows, { column, sign }) {
-  if (!column) return rows;
+  if (!column?.sortBy) return rows;
   return rows.toSorted((one, other) => {
     const [a, b] = [column.sortBy(one) ?? null, column.sortBy(other) ?? null];
     if (a === null || b === null) return (a === null) - (b === null);
-    return sign * (typeof a === "string" ? b.localeCompare(a, "en", { numeric: true }) : a - b);
+    return sign * (typeof a === "string" ? a.localeCompare(b, "en", { numeric: true }) : a - b);
   });
 }

@@ -23,7 +23,7 @@ export async function conditions(facets, { selection, by, offset }) {
   const ratings = scale ? ratingColumns(SCALES[scale], groups) : [];
   const directions = new Map(facets.measures.map((each) => [each.name, each.higher_is_better]));
   const columns = [
-    { heading: by === "condition" ? "Condition" : by, cell: nameOf, sortBy: nameOf },
+    { heading: by === "condition" ? "Condition" : by, id: "name", cell: nameOf, sortBy: nameOf },
     numbers("Items", (group) => whole(group.items)),
     ...ratings,
     scale === "mushra" && groups.some(hasQuartiles) && medianColumn(SCALES[scale]),
@@ -52,13 +52,14 @@ export async function conditions(facets, { selection, by, offset }) {
         label: "Means of each group",
         columns,
         rows: groups,
-        sortedBy: isOnePage ? ratings[0] : null,
+        orderKey: "groups_sort",
+        usualOrder: isOnePage ? "-mos" : null,
       }),
       footnote(
         groups.some((group) => lacksSome(scale ? group : { ...group, left_out: 0 })) &&
           "* Some items have no value, and are left out of this mean.",
         scale && aboutIntervals(groups, basis),
-        scale && notes.map((note) => note.replaceAll("`", "")),
+        scale && notes,
         !scale &&
           "Import listeners' ratings into this study to see which measure agrees with them.",
         !isOnePage && "Sorting and shading take this page alone.",
@@ -81,18 +82,23 @@ function nameOf(group) {
 function ratingColumns({ mean, bounds, decimals }, groups) {
   const mos = (group) => group.mos;
   const interval = ({ mos, ci95 }) => (ci95 === null ? null : [mos - ci95, mos + ci95]);
+  const margin = (half) => h("span.muted", {}, half === null ? NONE : `± ${fixed(half, decimals)}`);
   const written = (group) => h("strong", {}, fixed(group.mos, decimals), leftOut(group));
   return [
-    numbers(mean, written, { sortBy: mos, shade: shadeByRank(groups, mos, true) }),
-    numbers("95%", ({ ci95 }) =>
-      h("span.muted", {}, ci95 === null ? NONE : `± ${fixed(ci95, decimals)}`),
-    ),
+    numbers(mean, written, { id: "mos", sortBy: mos, shade: shadeByRank(groups, mos, true) }),
+    numbers("95%", ({ ci95 }) => margin(ci95)),
+    hasTwoIntervals(groups) &&
+      numbers("P.1401", ({ ci95_p1401 }) => margin(ci95_p1401), { kind: "number minor" }),
     {
       heading: `${fixed(bounds[0], 0)} to ${bounds[1]}`,
       kind: "bar",
       cell: (group) => intervalBar({ value: group.mos, interval: interval(group), domain: bounds }),
     },
   ];
+}
+
+function hasTwoIntervals(groups) {
+  return groups.some(({ ci95, ci95_p1401 }) => ci95_p1401 !== null && ci95_p1401 !== ci95);
 }
 
 function hasQuartiles({ median }) {
@@ -105,14 +111,15 @@ function medianColumn({ decimals }) {
     write(group.median),
     hasQuartiles(group) && h("span.muted", {}, ` (${span([group.q1, group.q3], write)})`),
   ];
-  return numbers("Median (quartiles)", cell, { sortBy: (group) => group.median });
+  return numbers("Median (quartiles)", cell, { id: "median", sortBy: (group) => group.median });
 }
 
 function aboutIntervals(groups, { listeners }) {
   const hasVotes = groups.some((group) => group.source === "votes");
   const allows = hasVotes ? "other listeners and sentences" : "the scatter of the items";
   const who = listeners ? `${counted(listeners, "listener")}. ` : "";
-  return `${who}The 95% interval allows for ${allows}.`;
+  const other = " P.1401's, which the scatter draws, takes the votes as independent.";
+  return `${who}The 95% interval allows for ${allows}.${hasTwoIntervals(groups) ? other : ""}`;
 }
 
 function measureColumn(name, higherIsBetter, groups) {
@@ -120,6 +127,7 @@ function measureColumn(name, higherIsBetter, groups) {
   const decimals = decimalsFor(groups.map(mean));
   const cell = (group) => [fixed(mean(group), decimals), leftOut(group.scores[name])];
   return numbers(measureLabel(name, higherIsBetter), cell, {
+    id: `score:${name}`,
     sortBy: mean,
     shade: higherIsBetter !== null && shadeByRank(groups, mean, higherIsBetter),
   });

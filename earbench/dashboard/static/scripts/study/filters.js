@@ -2,9 +2,11 @@
 
 import { choose } from "../address.js";
 import { SCALES } from "../catalogue.js";
-import { h } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
-import { picker, segmented, select } from "../parts/controls.js";
+import { whole } from "../format.js";
+import { checkbox, picker, segmented, select } from "../parts/controls.js";
+import { LABELS } from "../wording.js";
 
 const LEVELS = [
   ["item", "Items"],
@@ -25,11 +27,13 @@ export function choicesIn(query) {
     },
     level: query.get("level") ?? "item",
     mapping: query.get("mapping") ?? "linear",
+    keep_controls: query.get("keep_controls"),
     measure: query.get("measure"),
     against: query.get("against"),
     colour: query.get("colour"),
     by: query.get("by") ?? "condition",
     search: query.get("search"),
+    sort: query.get("sort"),
     groups: Number(query.get("groups")),
     items: Number(query.get("items")),
   };
@@ -39,11 +43,12 @@ export function filterTo(where, more = {}) {
   choose({ where, groups: null, items: null, ...more });
 }
 
-export function filterBar(facets, { selection, level, mapping }, canCorrelate) {
+export function filterBar(facets, { selection, level, mapping, keep_controls }, canCorrelate) {
   const levels = canCorrelate && segmented("Level", LEVELS, level, (level) => choose({ level }));
   if (report) return [levels, report.filters.map((text) => h("span.chip", {}, text))];
 
   const scales = facets.scales.map((scale) => [scale, SCALES[scale].label]);
+  const keepControls = (isKept) => choose({ keep_controls: isKept || null });
   const panels = [["", "All, pooled"], ...facets.panels];
   return [
     levels,
@@ -52,6 +57,9 @@ export function filterBar(facets, { selection, level, mapping }, canCorrelate) {
       picker("Scale", scales, selection.scale ?? facets.scale, (scale) => choose({ scale })),
     facets.panels.length > 0 &&
       picker("Panel", panels, selection.panel ?? "", (panel) => choose({ panel })),
+    canCorrelate &&
+      facets.controls.length > 0 &&
+      checkbox(LABELS.keep_controls, keepControls, keep_controls === "true"),
     tagFilter(facets, selection.where),
     selection.where.map((clause) => chip(clause, selection.where)),
   ];
@@ -59,18 +67,40 @@ export function filterBar(facets, { selection, level, mapping }, canCorrelate) {
 
 function tagFilter(facets, where) {
   const tags = Object.entries({ ...facets.tags, condition: facets.conditions });
-  const groups = tags
-    .filter(([, { distinct }]) => distinct > 1)
-    .map(([tag, { values }]) => {
-      const option = (value) => h("option", { value: `${tag}=${value}` }, value);
-      return h("optgroup", { label: tag }, values.map(option));
-    });
+  const groups = tags.filter(([, { distinct }]) => distinct > 1).map(optionsOf);
   if (!groups.length) return null;
 
-  const onchange = ({ target }) => filterTo([...new Set([...where, target.value])]);
+  const add = (clause) => filterTo([...new Set([...where, clause])]);
+  const typing = h("div.outcome");
+
+  function onchange({ target }) {
+    const { typed } = target.selectedOptions[0].dataset;
+    replace(typing, typed && valueBox(typed, add));
+    if (typed) typing.querySelector("input").focus();
+    else if (target.value) add(target.value);
+  }
+
   const list = select({ "data-key": "Filter", onchange }, [["", "Add a tag or condition"]], "");
   list.append(...groups);
-  return h("label.picker", {}, h("span", {}, "Filter"), list);
+  return [h("label.picker", {}, h("span", {}, "Filter"), list), typing];
+}
+
+/** The service lists only the first values of a tag that has very many. */
+function optionsOf([tag, { values, distinct }]) {
+  const option = (value) => h("option", { value: `${tag}=${value}` }, value);
+  if (distinct === values.length) return h("optgroup", { label: tag }, values.map(option));
+  const label = `${tag}: the first ${whole(values.length)} of ${whole(distinct)}`;
+  const other = h("option", { "data-typed": tag }, `Type any ${tag}…`);
+  return h("optgroup", { label }, other, values.map(option));
+}
+
+function valueBox(tag, add) {
+  const box = h("input", { required: true, "aria-label": tag, "data-key": "Filter" });
+  function onsubmit(event) {
+    event.preventDefault();
+    add(`${tag}=${box.value.trim()}`);
+  }
+  return h("form.filters", { onsubmit }, box, h("button", { type: "submit" }, "Add"));
 }
 
 /** Pressing a chip turns "only this" into "all but this", and back. */

@@ -2,7 +2,7 @@
 
 import { SCALES, measureNamed } from "../catalogue.js";
 import { h } from "../dom.js";
-import { fixed, whole } from "../format.js";
+import { fixed, fixedApart, whole } from "../format.js";
 import { READINGS, judged, measureLink } from "./trust.js";
 
 const MOST_NAMED = 3;
@@ -60,7 +60,7 @@ function aboutBad([first], scale) {
   if (!first) return "No measure points the wrong way, or misranks a third of the pairs.";
   const pair = first.ranking?.pairs[0];
   if (!pair) return `${first.name} gets better where listeners hear worse.`;
-  const [low, high] = [pair.worse_mos, pair.better_mos].map((mos) => fixed(mos, scale.decimals));
+  const [low, high] = fixedApart(pair.worse_mos, pair.better_mos, scale.decimals);
   const preference = `${first.name} prefers “${pair.worse}” to “${pair.better}”.`;
   return `${preference} Listeners gave them ${low} and ${high}.`;
 }

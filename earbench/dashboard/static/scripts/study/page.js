@@ -9,177 +9,119 @@ import { counted } from "../format.js";
 import { searchBox, showSearch } from "../parts/controls.js";
 import { studyHeading } from "../parts/heading.js";
 import { Panel, Slot } from "../parts/panel.js";
-import { lookAgain, progressOf, shortfall } from "../parts/progress.js";
+import { progressOf, shortfall } from "../parts/progress.js";
 import { verdictBanner } from "../parts/verdict.js";
+import { Watch } from "../parts/watch.js";
+import { Agreement } from "./agreement.js";
 import { conditions } from "./conditions.js";
 import { choicesIn, filterBar } from "./filters.js";
-import { findings } from "./findings.js";
 import { intercorrelations } from "./intercorrelations.js";
 import { items } from "./items.js";
-import { ranking } from "./ranking.js";
-import { scatter } from "./scatter.js";
+import { stateLoader } from "./state.js";
 import { summary } from "./summary.js";
-import { wrongPairs } from "./wrong-pairs.js";
 
-const SHORT_RANKING = 12;
 const MOST_SYSTEMS = 60;
 
 export async function studyPage([name], signal) {
-  const element = h("div.stack");
-  const progress = h("div.notice");
-  const unscored = h("div", { hidden: true });
-  let view, query;
+  const view = new StudyView(signal);
+  let state, choices;
 
-  async function load() {
-    const [study, facets] = await Promise.all([
-      get(["studies", name]),
-      get(["studies", name, "facets"]),
-      showShortfall(),
-    ]);
-    view = new StudyView(study, facets);
-    replace(element, view.heading, study.pending > 0 && progress, unscored, view.sections);
-    if (study.pending) showProgress(study);
+  function onChange(latest) {
+    state = latest;
+    if (choices) view.draw(state, choices);
   }
 
-  async function showShortfall() {
-    const [newest] = (await get(["studies", name, "batches"], { limit: 1 })).items;
-    replace(unscored, newest && shortfall(newest));
-    unscored.hidden = !unscored.hasChildNodes();
+  function update(query) {
+    choices = choicesIn(query);
+    view.draw(state, choices);
   }
 
-  function showProgress(study) {
-    replace(progress, progressOf(study), h("span", {}, "The figures will be renewed at the end."));
-    lookAgain(() => look().catch(() => showProgress(study)), signal);
-  }
-
-  async function look() {
-    const [study] = await Promise.all([get(["studies", name]), showShortfall()]);
-    if (study.pending) return showProgress(study);
-    await load();
-    view.update(query);
-  }
-
-  await load();
-  return { title: name, element, update: (latest) => view.update((query = latest)) };
+  await new Watch(signal).start(stateLoader(name), onChange);
+  return { title: name, element: view.element, update };
 }
 
 class StudyView {
-  #study;
-  #facets;
-  #filters = h("div.filters");
+  #signal;
+  #heading = new Slot();
+  #batch = h("div.stack");
   #verdict = new Slot();
-  #findings = new Slot();
-  #ranking = new Panel("Agreement with listeners");
-  #scatter = new Panel("Scores against listeners");
-  #wrongPairs = new Panel("Wrongly ranked conditions");
+  #filters = new Slot("div.filters");
+  #agreement = new Agreement();
   #summary = new Panel("Summary");
   #conditions = new Panel("Conditions");
+  #search = report ? null : searchBox("Search items", ["items"]);
+  #items = new Panel("Items", this.#search);
   #intercorrelations = new Panel("Measures against each other");
-  #items = new Panel("Items");
-  #search = searchBox("Search items", ["items"]);
-  #correlations = { key: null, answer: null };
 
-  constructor(study, facets) {
-    this.#study = study;
-    this.#facets = { ...facets, path: ["studies", study.name] };
-    this.#search.dataset.key = "search";
-    this.heading = studyHeading(study, "Study", [
-      counted(facets.conditions.distinct, "condition"),
-      facets.scale ? `${SCALES[facets.scale].label} ratings` : "no ratings",
-    ]);
-    this.sections = [
-      this.#hasGate && this.#verdict.element,
-      this.#filters,
-      this.#canCorrelate && [this.#findings.element, this.#agreementColumns()],
-      this.#hasSummary && this.#summary.element,
+  constructor(signal) {
+    this.#signal = signal;
+    this.element = h(
+      "div.stack",
+      {},
+      this.#heading.element,
+      this.#batch,
+      this.#verdict.element,
+      this.#filters.element,
+      this.#agreement.elements,
+      this.#summary.element,
       this.#conditions.element,
       this.#items.element,
-      facets.measures.length > 1 && this.#intercorrelations.element,
-    ];
-  }
-
-  update(query) {
-    const facets = this.#facets;
-    const choices = choicesIn(query);
-    const { selection, level } = choices;
-    replace(this.#filters, filterBar(facets, choices, this.#canCorrelate));
-    showSearch(this.#search, choices.search);
-
-    if (this.#hasGate) this.#verdict.show(null, () => this.#gateVerdict());
-    if (this.#canCorrelate) this.#updateAgreement(choices);
-    if (this.#hasSummary) {
-      const inputs = { where: selection.where, against: choices.against };
-      this.#summary.show(inputs, () => summary(facets, inputs));
-    }
-    this.#conditions.show({ selection, by: choices.by, offset: choices.groups }, (inputs) =>
-      conditions(facets, inputs),
-    );
-    this.#items.show({ selection, search: choices.search, offset: choices.items }, (inputs) =>
-      items(facets, inputs, this.#search),
-    );
-    if (facets.measures.length > 1) {
-      this.#intercorrelations.show({ ...selection, level }, (inputs) =>
-        intercorrelations(facets, inputs),
-      );
-    }
-  }
-
-  /** A report may have been given a baseline for a study that is in no series. */
-  get #hasGate() {
-    return report ? canGet([...this.#facets.path, "comparison"]) : this.#study.series !== null;
-  }
-
-  get #hasSummary() {
-    const { measures, conditions } = this.#facets;
-    return measures.length > 0 && conditions.distinct <= MOST_SYSTEMS;
-  }
-
-  get #canCorrelate() {
-    return this.#facets.can_judge_measures && this.#facets.measures.length > 0;
-  }
-
-  /** The wrong pairs go under whichever side is shorter. */
-  #agreementColumns() {
-    const sides = [[this.#ranking.element], [this.#scatter.element]];
-    const isRankingShort = this.#facets.measures.length <= SHORT_RANKING;
-    sides[isRankingShort ? 0 : 1].push(this.#wrongPairs.element);
-    return h(
-      "div.columns",
-      {},
-      sides.map((panels) => h("div.stack.filling", {}, panels)),
+      this.#intercorrelations.element,
     );
   }
 
-  #updateAgreement({ selection, level, mapping, measure: asked, colour }) {
-    const facets = this.#facets;
-    const query = { ...selection, level, mapping };
-    const withAnswer = (render) => async () => {
-      const answer = await this.#correlate(query);
-      const measure = asked ?? Object.keys(answer.measures)[0];
-      return render({ facets, query, selection, answer, measure, colour });
-    };
-    this.#findings.show(query, withAnswer(findings));
-    this.#ranking.show([query, asked], withAnswer(ranking));
-    this.#scatter.show([query, asked, colour], withAnswer(scatter));
-    this.#wrongPairs.show([query, asked], withAnswer(wrongPairs));
+  draw({ study, batch, facets, edition }, choices) {
+    const { selection, level, mapping, keep_controls } = choices;
+    const measures = facets.measures.length;
+    const canCorrelate = facets.can_judge_measures && measures > 0;
+    const show = (part, applies, render, inputs) =>
+      part.show([edition, applies && inputs], () => (applies ? render(facets, inputs) : null));
+
+    const scale = selection.scale ?? facets.scale;
+    this.#heading.showNow([study, edition, scale], () => heading(study, facets, scale));
+    this.#filters.showNow([edition, selection, level, mapping, keep_controls], () =>
+      filterBar(facets, choices, canCorrelate),
+    );
+    replace(this.#batch, study.pending > 0 && progress(study), batch && shortfall(batch));
+    this.#followGate(study, [...facets.path, "comparison"]);
+    if (this.#search) showSearch(this.#search, choices.search);
+
+    this.#agreement.draw(canCorrelate && facets, edition, choices);
+    show(this.#summary, measures > 0 && facets.conditions.distinct <= MOST_SYSTEMS, summary, {
+      where: selection.where,
+      against: choices.against,
+    });
+    show(this.#conditions, true, conditions, { selection, by: choices.by, offset: choices.groups });
+    const { search, sort, items: offset } = choices;
+    show(this.#items, true, items, { selection, search, sort, offset });
+    const compared = { ...selection, level, keep_controls };
+    show(this.#intercorrelations, measures > 1, intercorrelations, compared);
   }
 
-  /** Four parts of the page share one answer. A failed one is not kept. */
-  #correlate(query) {
-    const key = JSON.stringify(query);
-    if (key !== this.#correlations.key) {
-      const own = { key, answer: get([...this.#facets.path, "correlations"], query) };
-      own.answer.catch(() => (own.key = null));
-      this.#correlations = own;
-    }
-    return this.#correlations.answer;
+  /** It has a watch of its own, since a verdict also changes with the baseline. */
+  #followGate(study, path) {
+    // A report may have been given a baseline for a study that is in no series.
+    const hasGate = report ? canGet(path) : study.series !== null && !study.pending;
+    if (hasGate) this.#verdict.follow(study.series, () => get(path), gateVerdict, this.#signal);
+    else this.#verdict.showNow(false, () => null);
   }
+}
 
-  async #gateVerdict() {
-    const comparison = await get([...this.#facets.path, "comparison"]);
-    if (!comparison.baseline && comparison.verdict !== "regression") return null;
-    const link = h("a.button", { href: addresses.compare(this.#study.name) }, "See the changes");
-    const context = comparison.baseline && `Against ${comparison.baseline.name}`;
-    return verdictBanner(comparison, context, link);
-  }
+function heading(study, facets, scale) {
+  return studyHeading(study, "Study", [
+    counted(facets.conditions.distinct, "condition"),
+    facets.scale ? `${SCALES[scale]?.label ?? scale} ratings` : "no ratings",
+  ]);
+}
+
+function progress(study) {
+  const renewal = h("span", {}, "The figures will be renewed at the end.");
+  return h("div.notice", {}, progressOf(study), renewal);
+}
+
+function gateVerdict(comparison) {
+  const { study, baseline, verdict } = comparison;
+  if (!baseline && verdict !== "regression") return null;
+  const link = h("a.button", { href: addresses.compare(study.name) }, "See the changes");
+  return verdictBanner(comparison, baseline && `Against ${baseline.name}`, link);
 }

@@ -10,14 +10,19 @@ import { judged, measureLink } from "./trust.js";
 export function ranking({ facets, query, answer, measure }) {
   const rows = judged(answer);
   const { decimals } = SCALES[answer.scale];
-  const points = Math.max(...rows.map((row) => row.n));
+  const counts = rows.map((row) => row.n);
+  const points = Math.max(...counts);
   const columns = [
     { heading: "Measure", cell: (row) => measureLink(row, "ranking"), sortBy: (row) => row.name },
     { heading: "Reading", cell: reading },
     numbers("r", (row) => h("strong", {}, fixed(row.r)), { sortBy: (row) => row.r }),
-    { heading: "−1 to 1", kind: "bar", cell: bar },
+    { heading: "−1 to 1", kind: "bar optional", cell: bar },
     numbers("95% interval", (row) => h("span.muted", {}, span(row.interval))),
-    numbers("ρ", (row) => fixed(row.rho), { title: "Spearman", sortBy: (row) => row.rho }),
+    numbers("ρ", (row) => fixed(row.rho), {
+      id: "rho",
+      title: "Spearman",
+      sortBy: (row) => row.rho,
+    }),
     numbers("RMSE", (row) => fixed(row.rmse, decimals), { sortBy: (row) => row.rmse }),
     numbers("Wrong", (row) => (row.ranking?.told_apart ? whole(row.ranking.wrong) : NONE), {
       title: "Pairs of conditions that it ranks the wrong way",
@@ -26,16 +31,17 @@ export function ranking({ facets, query, answer, measure }) {
     rows.some((row) => row.left_out) && numbers("Left out", (row) => whole(row.left_out)),
   ];
   const mapped = answer.mapping === "cubic" ? " after the cubic mapping," : "";
+  const most = counts.some((n) => n < points) ? "up to " : "";
   const isCurrent = (row) => row.name === measure;
   return {
-    about: `Pearson's r${mapped} over ${counted(points, answer.level)}, best first.`,
+    about: `Pearson's r${mapped} over ${most}${counted(points, answer.level)}, best first.`,
     tools: downloadMenu(tableDownloads([...facets.path, "correlations"], query)),
     body: [
-      table({ label: "Measures by agreement", columns, rows, isCurrent }),
+      table({ label: "Measures by agreement", columns, rows, isCurrent, orderKey: "ranking_sort" }),
       footnote(
         rows.some((row) => row.higher_is_better === false) &&
           "↓ Lower is better, so the sign is turned: positive always means agreement.",
-        answer.notes.map((note) => note.replaceAll("`", "")),
+        answer.notes,
         [...new Set(rows.map((row) => row.reason))],
       ),
     ],

@@ -12,15 +12,16 @@ import { hasItemPage } from "../parts/links.js";
 import { empty, footnote } from "../parts/notices.js";
 import { plain, tooltip } from "../parts/plotly.js";
 import { filterTo } from "./filters.js";
+import { aboutMeans } from "./trust.js";
 
-const MOST_POINTS = 500;
+const MOST_DOWNLOADED = 20_000;
 const MOST_POINTS_WITH_BARS = 200;
 // No filter could name a tag that is called this.
 const UNCOLOURED = "=";
 
-export async function scatter({ facets, query, selection, answer, measure, colour: asked }) {
+export async function scatter({ facets, query, answer, measure, colour: asked }) {
   const path = [...facets.path, "scatter"];
-  const found = await get(path, { ...query, measure, limit: MOST_POINTS });
+  const found = await get(path, { ...query, measure });
   const names = Object.keys(answer.measures);
   const measures = picker("Measure", names, measure, (measure) => choose({ measure }));
   if (!found.points.length) {
@@ -35,20 +36,25 @@ export async function scatter({ facets, query, selection, answer, measure, colou
   function onPick(name) {
     if (found.level === "item") {
       if (hasItemPage(found.study, name)) location.hash = addresses.item(found.study, name);
-    } else if (!report) filterTo([...selection.where, `condition=${name}`], { level: null });
+    } else if (!report) filterTo([...query.where, `condition=${name}`], { level: null });
   }
 
   const label = `${measure} against ${SCALES[found.scale].mean}`;
   // On a phone the legend takes a line for each colour.
   const height = innerWidth < 700 ? 500 : 400;
-  const figure = chart({ label, height, figure: () => figureOf(found, colourBy), onPick });
+  const figure = chart({
+    label,
+    height,
+    figure: () => figureOf(found, colourBy, answer.measures[measure]),
+    onPick,
+  });
   return {
     tools: [
       measures,
       picker("Colour", colourings, colourBy, (colour) => choose({ colour })),
       downloadMenu(
-        figureDownloads(figure),
-        tableDownloads(path, { ...query, measure, limit: 20000 }),
+        figureDownloads(figure, facets.study, query),
+        tableDownloads(path, { ...query, measure, limit: MOST_DOWNLOADED }),
       ),
     ],
     body: [figure, footnote(about(measure, facets), remarks(found))],
@@ -56,23 +62,33 @@ export async function scatter({ facets, query, selection, answer, measure, colou
 }
 
 function about(name, facets) {
-  if (facets.measures.find((each) => each.name === name).version === null)
-    return "Imported scores.";
+  const isImported = facets.measures.some((each) => each.name === name && each.version === null);
+  if (isImported) return "Imported scores.";
   const measure = measureNamed(name);
   return measure && `${measure.title}. ${measure.weakness}`;
 }
 
-function remarks({ points, n, left_out, level }) {
+function remarks(found) {
+  const { points, n, left_out, level, measure } = found;
   const hasBars = points.length <= MOST_POINTS_WITH_BARS && points.some((point) => point.ci95);
   return [
     hasBars && "Bars are P.1401's 95% intervals, which take votes as independent.",
+    level === "condition" && aboutMeans(measure),
     !report && (level === "item" ? "A point opens its item." : "A point shows its items."),
-    points.length < n && `${whole(points.length)} of ${whole(n)} are drawn; the fit takes all.`,
+    points.length < n && aboutSample(found),
     left_out > 0 && `${counted(left_out, "item")} left out.`,
   ];
 }
 
-function figureOf(found, colourBy) {
+function aboutSample({ points, n, outliers, outliers_given }) {
+  const which = outliers_given < outliers ? `the furthest ${whole(outliers_given)} of` : "all";
+  const content = outliers
+    ? `${which} ${counted(outliers, "outlier")}, and a random sample of the rest`
+    : "a random sample, since none lies far from the fit";
+  return `${whole(points.length)} of ${whole(n)} are drawn: ${content}. The fit takes all.`;
+}
+
+function figureOf(found, colourBy, { higher_is_better }) {
   const scale = SCALES[found.scale];
   const groups = groupsOf(found.points, colourBy);
   const mapping = {
@@ -83,7 +99,7 @@ function figureOf(found, colourBy) {
     hoverinfo: "skip",
     showlegend: false,
   };
-  const qualifier = unitAndDirection(measureNamed(found.measure));
+  const qualifier = unitAndDirection({ ...measureNamed(found.measure), higher_is_better });
   return {
     data: [...groups.map((group) => traceOf(group, found, scale)), mapping],
     layout: {
@@ -125,7 +141,7 @@ function traceOf({ name, points, color }, found, scale) {
       point.condition !== point.name && point.condition,
       `${found.measure} ${fixed(point.score, decimals)}`,
       `${scale.mean} ${fixed(point.mos, scale.decimals)}` +
-        (point.ci95 === null ? "" : ` ± ${fixed(point.ci95, scale.decimals)}`),
+        (point.ci95 === null ? "" : ` ± ${fixed(point.ci95, scale.decimals)} (P.1401)`),
     );
   return {
     name: plain(name),

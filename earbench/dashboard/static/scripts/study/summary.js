@@ -34,7 +34,7 @@ export async function summary(facets, { where, against }) {
     }),
   );
   const downloads = figures.flatMap((figure, place) =>
-    figureDownloads(figure).map((each) => ({
+    figureDownloads(figure, facets.study, { where }).map((each) => ({
       ...each,
       label: each.label.replace("Figure", measures[place]),
     })),
@@ -52,7 +52,11 @@ export async function summary(facets, { where, against }) {
     body: [
       h("div.multiples", {}, figures),
       against && tests(found),
-      footnote(found.notes.map((note) => note.replaceAll(/`|† /g, ""))),
+      footnote(
+        measures.length > MOST_CHARTS &&
+          `The first ${MOST_CHARTS} of ${measures.length} measures are drawn.`,
+        found.notes.map((note) => note.replace("† ", "")),
+      ),
     ],
   };
 }
@@ -94,7 +98,8 @@ function figureOf(rows, higherIsBetter) {
 
 function tests({ rows, against }) {
   const p = (value) => (value !== null && value < 0.001 ? "< 0.001" : fixed(value, 3));
-  const written = (row) => (value) => signed(value, decimalsFor([row.mean]));
+  const written = (row) => (value) =>
+    signed(value, decimalsFor([row.change, ...(row.change_ci ?? [])]));
   return table({
     label: `Changes from ${against}`,
     rows: rows.filter((row) => row.paired),

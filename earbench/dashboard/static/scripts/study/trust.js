@@ -1,8 +1,7 @@
 // The service's figures and reading for each measure, as the page shows them.
 
-import { addressWith } from "../address.js";
 import { catalogue, measureLabel } from "../catalogue.js";
-import { h } from "../dom.js";
+import { choiceLink } from "../parts/links.js";
 
 export const READINGS = {
   agrees: { label: "Agrees", tone: "good" },
@@ -23,6 +22,14 @@ export function judged(correlations) {
 
 /** A link that shows the measure in the scatter. `place` keeps the focus on this one of several. */
 export function measureLink({ name, higher_is_better }, place) {
-  const attributes = { href: addressWith({ measure: name }), "data-key": `${place} ${name}` };
-  return h("a", attributes, measureLabel(name, higher_is_better));
+  const attributes = { "data-key": `${place} ${name}` };
+  return choiceLink({ measure: name }, attributes, measureLabel(name, higher_is_better));
+}
+
+/** Why a condition's MOS beside a measure need not be the one under "Conditions". */
+export function aboutMeans(measure) {
+  return (
+    `A condition's means here are over the items that have both a rating and ${measure}, ` +
+    "each counted once. “Conditions” takes every vote, so its mean can differ."
+  );
 }

@@ -1,10 +1,12 @@
 import { SCALES } from "../catalogue.js";
-import { counted, decimalsFor, fixed, whole } from "../format.js";
+import { h } from "../dom.js";
+import { counted, decimalsFor, fixedApart, whole } from "../format.js";
 import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { empty, footnote } from "../parts/notices.js";
 import { numbers, table } from "../parts/table.js";
+import { aboutMeans } from "./trust.js";
 
-export function wrongPairs({ facets, selection, answer, measure }) {
+export function wrongPairs({ facets, query: { level, mapping, ...selection }, answer, measure }) {
   const ranking = answer.measures[measure]?.ranking;
   if (!ranking) {
     const needs = "two scored conditions, each with votes, an interval or several items";
@@ -20,10 +22,10 @@ export function wrongPairs({ facets, selection, answer, measure }) {
 
   const scale = SCALES[answer.scale];
   const decimals = decimalsFor(pairs.flatMap((pair) => [pair.better_score, pair.worse_score]));
-  const versus = (one, other, places) => `${fixed(one, places)} vs ${fixed(other, places)}`;
+  const versus = (one, other, places) => fixedApart(one, other, places).join(" vs ");
   const columns = [
     { heading: "Listeners prefer", cell: (pair) => pair.better },
-    { heading: "The measure prefers", cell: (pair) => pair.worse },
+    { heading: "The measure prefers", kind: "name", cell: (pair) => h("span", {}, pair.worse) },
     numbers(scale.mean, (pair) => versus(pair.better_mos, pair.worse_mos, scale.decimals)),
     numbers(measure, (pair) => versus(pair.better_score, pair.worse_score, decimals)),
   ];
@@ -33,7 +35,10 @@ export function wrongPairs({ facets, selection, answer, measure }) {
     tools: downloadMenu(tableDownloads([...facets.path, "wrong-pairs"], query)),
     body: [
       table({ label: "Pairs ranked the wrong way", columns, rows: pairs }),
-      footnote(pairs.length < wrong && `These ${pairs.length} have the largest gaps in rating.`),
+      footnote(
+        pairs.length < wrong && `These ${pairs.length} have the largest gaps in rating.`,
+        aboutMeans(measure),
+      ),
     ],
   };
 }
