@@ -1,11 +1,13 @@
 import base64
 import os
+import shutil
 import subprocess
 from dataclasses import replace
 
 import pytest
 
 from earbench.client import Client
+from earbench.tables.pairs import match_folders
 from tests.conditions.helpers import needs_ffmpeg
 from tests.dashboard.helpers import LOSSY_ITEM, PAPER, SPEECH, address, write_table
 
@@ -25,28 +27,40 @@ def drop(zone, files):
     zone.evaluate(DROP, [(name, base64.b64encode(data).decode()) for name, data in files.items()])
 
 
-def test_an_empty_install_says_what_to_do_next(open_tab, start_server):
-    tab = open_tab(start_server().url)
-    tab.visit()
-    expect(tab.panel("Nothing is stored yet")).to_contain_text("earbench submit")
-    assert tab.serious_violations() == []
-    assert not any("plotly.min.js" in url for url in tab.requests)
+def drop_from_disk(zone, *paths):
+    """As from a file manager, which alone can drop a folder."""
+    zone.scroll_into_view_if_needed()
+    box, browser = zone.bounding_box(), zone.page.context.new_cdp_session(zone.page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        event = {"type": kind, "x": box["x"] + 9, "y": box["y"] + 9, "data": data}
+        browser.send("Input.dispatchDragEvent", event)
+    browser.detach()
 
 
-def test_search_narrows_both_lists_and_lives_in_the_address(tab):
-    tab.visit()
-    tab.page.get_by_role("searchbox").fill("BANDWIDTH")
-    expect(tab.panel("Studies").get_by_role("rowheader")).to_have_text([PAPER])
-    expect(tab.panel("Series")).to_be_hidden()
-    assert tab.page.url.endswith("?search=BANDWIDTH")
+def test_search_takes_words_apart_and_narrows_both_lists(user):
+    user.visit("#/")
+    user.click("Search studies", "input")
+    user.press(*" paper BAND ")
+    user.wait_for("document.querySelectorAll('tbody tr').length === 1")
+    assert user.texts("tbody th") == [PAPER]
+    assert user.value_of("location.hash") == "#/?search=paper+BAND"
 
 
-def test_progress_shows_until_a_worker_has_scored_the_study(open_tab, start_server, noisy_pairs):
+def test_pages_follow_an_install_from_empty_to_scored(
+    open_tab, start_server, noisy_pairs, tmp_path
+):
     server = start_server(EARBENCH_RUN_BATCHES="false")
-    with Client(server.url) as client:
-        client.submit("waiting", noisy_pairs[:2], measures=["lsd"])
     home, study = open_tab(server.url), open_tab(server.url)
     home.visit()
+    expect(home.panel("Studies")).to_contain_text("earbench submit")
+    assert home.serious_violations() == []
+    assert not any("plotly.min.js" in url for url in home.requests)
+
+    (tmp_path / "notes.wav").write_bytes(b"no audio here")
+    pairs = [noisy_pairs[0], replace(noisy_pairs[1], degraded=tmp_path / "notes.wav")]
+    with Client(server.url) as client:
+        client.submit("waiting", pairs, measures=["lsd"])
     study.visit(address("studies", "waiting"))
     for tab in (home, study):
         expect(tab.page.locator("main")).to_contain_text("0 of 2 done")
@@ -55,22 +69,75 @@ def test_progress_shows_until_a_worker_has_scored_the_study(open_tab, start_serv
     for tab in (home, study):
         expect(tab.page.get_by_role("progressbar")).to_have_count(0)
     expect(study.panel("Conditions")).to_contain_text("lsd")
+    expect(study.page.locator("main")).to_contain_text("of 2 items, has 1 failed")
 
 
-def test_a_new_study_appears_by_itself_and_its_page_counts_what_failed(
-    open_tab, start_server, noisy_pairs, tmp_path
-):
-    server = start_server()
-    tab = open_tab(server.url)
-    tab.visit()
-    (tmp_path / "notes.wav").write_bytes(b"no audio here")
-    pairs = [noisy_pairs[0], replace(noisy_pairs[1], degraded=tmp_path / "notes.wav")]
-    with Client(server.url) as client:
-        client.wait(client.submit("fresh", pairs, measures=["lsd"]))
-    tab.panel("Studies").get_by_role("link", name="fresh").click()
-    expect(tab.page.locator("main")).to_contain_text("of 2 items, has 1 failed")
+def test_a_verdict_is_renewed_after_a_cut_in_the_network(tab, demo, noisy_pairs):
+    def submit(study, pairs):
+        demo.client.wait(demo.client.submit(study, pairs, measures=["lsd"], series="followed"))
+
+    submit("followed/1", noisy_pairs[:2])
+    submit("followed/2", noisy_pairs[:1])
+    tab.expects_refusals = True
+    tab.visit("#/?search=followed")
+    expect(tab.panel("Series")).to_contain_text("Undecided")
+
+    tab.page.context.set_offline(True)
+    submit("followed/2", noisy_pairs[:2])
+    expect(tab.page.get_by_text("This page may be out of date")).to_be_visible()
+    tab.page.context.set_offline(False)
+    expect(tab.panel("Series")).to_contain_text("Pass")
+    expect(tab.page.get_by_text("This page may be out of date")).to_be_hidden()
+
+
+def test_a_study_is_deleted_only_when_confirmed(tab, demo, tmp_path):
+    (tmp_path / "table.csv").write_bytes(ratings(4))
+    demo.client.import_table("doomed", tmp_path / "table.csv", scale="acr")
+    tab.visit("#/?search=doomed")
+    button = tab.page.get_by_role("button", name="Delete doomed")
+    tab.page.once("dialog", lambda dialog: dialog.dismiss())
+    button.click()
     tab.settle()
-    expect(tab.page.get_by_role("alert")).to_have_count(0)
+    assert demo.client.study("doomed").items == 2
+
+    tab.page.once("dialog", lambda dialog: dialog.accept())
+    button.click()
+    expect(tab.panel("Studies")).to_contain_text("No study matches.")
+
+
+def test_folders_are_paired_and_scored_as_by_submit(tab, demo, noisy_pairs, tmp_path):
+    files = {
+        "refs/f/a_1.wav": noisy_pairs[0].reference,
+        "refs/f/a_2.wav": noisy_pairs[3].reference,
+        "light/f/a_1_dec.wav": noisy_pairs[0].degraded,
+        "light/f/a_2_dec.wav": noisy_pairs[3].degraded,
+        "heavy/f/a_1.wav": noisy_pairs[2].degraded,
+    }
+    for path, source in files.items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, tmp_path / path)
+    (tmp_path / "refs/f/a_1.txt").write_text("what is said\n", encoding="utf-8-sig")
+    refs, light, heavy = (tmp_path / name for name in ("refs", "light", "heavy"))
+
+    tab.expects_refusals = True
+    tab.visit()
+    drop_from_disk(tab.page.locator(".drop-zone").first, refs)
+    expect(tab.panel("Score a pair")).to_contain_text("That is a folder")
+    panel = tab.panel("Score folders")
+    panel.locator("[type=file]").last.set_input_files(light)
+    expect(panel).to_contain_text("2 recordings")
+    drop_from_disk(panel.locator(".drop-zone").first, light, refs, heavy)
+    expect(panel).to_contain_text("3 pairs")
+    expect(panel).to_contain_text("heavy lacks 1 of the files")
+
+    panel.get_by_label("Study").fill(" folders ")
+    panel.get_by_text("Measures, channels").click()
+    panel.get_by_label("Measures").fill("lsd")
+    panel.get_by_role("button", name="Score the folders").click()
+    expect(tab.panel("Items").get_by_role("rowheader")).to_have_count(3)
+    pairs = match_folders(refs, {"light": light, "heavy": heavy}, warn=print)
+    assert {item.name for item in demo.client.items("folders")} == {pair.item for pair in pairs}
+    assert demo.client.preview("folders", pairs).items == 0
 
 
 def test_two_dropped_files_are_scored_and_replace_no_earlier_pair(tab, demo, noisy_pairs):
@@ -94,6 +161,7 @@ def test_a_file_that_is_not_audio_is_named(tab, noisy_pairs):
     drop(tab.page.locator(".drop-zone").first, files)
     tab.page.get_by_role("button", name="Score", exact=True).click()
     expect(tab.page.get_by_role("alert")).to_contain_text("notes.wav")
+    expect(tab.page.get_by_role("alert")).to_contain_text("declare “Sample rate in Hz”, “Encoding”")
 
 
 def test_a_table_is_previewed_before_anything_is_stored(tab, demo, tmp_path):
@@ -111,8 +179,10 @@ def test_a_table_is_previewed_before_anything_is_stored(tab, demo, tmp_path):
     assert list(demo.client.studies(search="panel-1")) == []
     assert tab.serious_violations() == []
 
+    asked_before = len(tab.requests)
     panel.get_by_role("button", name="Import").click()
     expect(tab.panel("Conditions")).to_contain_text("3.50")
+    assert not any("dry_run=true" in url for url in tab.requests[asked_before:])
 
 
 def ratings(mos):
@@ -186,6 +256,7 @@ def test_json_lines_are_imported_with_a_direction(tab, demo):
     panel = tab.panel("Import a table")
     drop(panel.locator(".drop-zone"), {"mine.jsonl": b'{"key": "a", "score:mine": 0.3}\n'})
     expect(panel).to_contain_text("The direction of mine is unknown")
+    expect(panel).to_contain_text("with “Scores where more is better” or")
     panel.get_by_text("Columns, sheet and stored votes").click()
     panel.get_by_label("Scores where less is better").fill("mine")
     panel.get_by_role("button", name="Import").click()
@@ -207,7 +278,9 @@ def test_a_browsers_recording_is_scored_and_shown(tab, noisy_pairs):
     assert tab.download(tab.panel("Listen"), "The degraded file") == webm
 
 
-def test_a_read_token_signs_in_and_never_enters_an_address(open_tab, start_server, noisy_pairs):
+def test_a_read_token_signs_in_gets_no_forms_and_never_enters_an_address(
+    open_tab, start_server, noisy_pairs
+):
     secret = "a-secret-that-is-long-enough"
     server = start_server(EARBENCH_ADMIN_TOKEN=secret)
     with Client(server.url, secret) as client:
@@ -231,6 +304,11 @@ def test_a_read_token_signs_in_and_never_enters_an_address(open_tab, start_serve
     expect(tab.panel("Listen")).to_contain_text("substituted")
     assert tab.download(tab.panel("Listen"), "The reference file") == pair.reference.read_bytes()
     assert not any(token in url for url in [*tab.requests, tab.page.url])
+
+    for fragment in (address("studies", SPEECH, "listen"), "#/"):
+        tab.visit(fragment)
+        expect(tab.page.locator("main")).to_contain_text(SPEECH)
+        expect(tab.page.locator("main :is(form, button)")).to_have_count(0)
 
     with tab.page.expect_popup() as opened:
         tab.page.evaluate("() => { open(location.href); }")

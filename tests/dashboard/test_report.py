@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.dashboard.helpers import PAPER, REGRESSED, address, write_stereo_pair
+from tests.dashboard.helpers import PAPER, REGRESSED, SERIES, address, write_stereo_pair
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -30,6 +30,8 @@ def test_every_choice_that_a_listening_test_offers_is_answered(open_report):
     tab.page.get_by_role("radio", name="Items").press("ArrowRight")
     tab.panel("Agreement with").get_by_role("link", name="polqa_swb").click()
     expect(tab.panel("Scores against")).to_contain_text("polqa_swb (MOS-LQO")
+    tab.panel("Items").get_by_role("button", name="MOS", exact=True).click()
+    expect(tab.panel("Items").get_by_role("rowheader").first).to_have_text("ABE 2")
     tab.settle()
     expect(tab.page.get_by_role("alert")).to_have_count(0)
     assert tab.serious_violations() == []
@@ -53,6 +55,8 @@ def test_it_takes_the_gates_policy_and_holds_no_audio_unless_asked(open_report, 
     policy.write_text("defaults = false\n[measures.lsd]\nmargin = 99\nitem_margin = 99\n")
     tab = open_report(REGRESSED, "--policy", policy)
     expect(tab.page.locator(".verdict")).to_contain_text("Pass")
+    tab.page.get_by_role("link", name="Trend").click()
+    expect(tab.page.locator(".page-heading")).to_contain_text("gate.toml")
     tab.visit(address("studies", REGRESSED, "items", "john-1, 64 kbit/s"))
     expect(tab.panel("Listen")).to_contain_text("holds no audio")
 
@@ -63,6 +67,17 @@ def test_an_item_that_the_filter_leaves_out_gives_no_audio(open_report, demo):
     tab = open_report(REGRESSED, "--where", f"condition={other}", "--audio", "1")
     tab.visit(address("studies", REGRESSED, "items", worst))
     expect(tab.panel("Listen")).to_contain_text("holds no audio")
+
+
+def test_another_baseline_has_no_trend_and_the_item_that_failed_is_marked(open_report, demo):
+    study, baseline = f"{SERIES}/v5-lost-frames", f"{SERIES}/v1-first"
+    [failed] = [row.item for row in demo.client.compare(study, baseline).worst if row.broken]
+    tab = open_report(study, "--baseline", baseline, "--audio", "1")
+    expect(tab.page.locator(".verdict")).to_contain_text(f"Against {baseline}")
+    expect(tab.page.locator("a[href*='/series/']")).to_have_count(0)
+    expect(tab.panel("Items").get_by_role("rowheader", name="Audio")).to_have_text(
+        f"{failed} Audio"
+    )
 
 
 def test_an_unknown_study_writes_nothing(demo, cli, monkeypatch, tmp_path):

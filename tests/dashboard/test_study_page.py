@@ -1,3 +1,5 @@
+import csv
+import io
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -10,6 +12,10 @@ from tests.study.helpers import systems
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
+def rows_in(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
 def test_a_falling_measure_agrees_and_a_reversed_one_misleads(tab, demo, tmp_path):
     rows = [
         {
@@ -17,7 +23,7 @@ def test_a_falling_measure_agrees_and_a_reversed_one_misleads(tab, demo, tmp_pat
             "condition": f"level {level}",
             "mos": 1 + 0.6 * level + 0.05 * take,
             "score:lsd": 9 - level - 0.1 * (take % 2),
-            "score:stoi": 0.9 - 0.1 * level + 0.01 * (take % 3),
+            "score:stoi": 0.0031 - 0.00001 * level + 0.000001 * (take % 3),
         }
         for level in range(6)
         for take in range(4)
@@ -31,6 +37,13 @@ def test_a_falling_measure_agrees_and_a_reversed_one_misleads(tab, demo, tmp_pat
     expect(tab.panel("Mislead here")).to_contain_text("stoi prefers “level 0” to “level 5”")
     tab.panel("Mislead here").get_by_role("link", name="stoi").press("Enter")
     expect(tab.panel("Wrongly ranked")).to_contain_text("stoi reverses 15 of the 15 pairs")
+    expect(tab.panel("Wrongly ranked")).to_contain_text("0.00305 vs 0.00310")
+
+    lsd, _ = rows_in(tab.download(tab.panel("Agreement with"), "CSV"))
+    assert (round(float(lsd["r"]), 2), lsd["reading"], lsd["better"]) == (1, "agrees", "lower")
+    lsd, _ = rows_in(tab.download(tab.panel("Measures against"), "CSV"))
+    expect(tab.panel("Measures against")).to_contain_text("\N{MINUS SIGN}1.00")
+    assert round(float(lsd["stoi"]), 2) == -1
 
 
 def test_choices_live_in_the_address_and_keep_the_focus(tab):
@@ -60,9 +73,13 @@ def test_scale_and_panel_choose_the_ratings(tab, demo, tmp_path):
     tab.visit(address("studies", "panels"))
     tab.page.get_by_role("combobox", name="Scale").select_option("sig")
     expect(tab.panel("Conditions")).to_contain_text("3.40")
+    expect(tab.page.locator(".page-heading")).to_contain_text("SIG ratings")
+    expect(tab.panel("Conditions")).to_contain_text("“Panel” chooses one")
     tab.page.get_by_role("combobox", name="Panel").select_option("old")
     expect(tab.panel("Conditions")).to_contain_text("3.70")
     assert tab.page.url.endswith("?panel=old&scale=sig")
+    [rating] = rows_in(tab.download(tab.panel("Items"), "Chosen ratings as CSV"))
+    assert rating["mos"] == "3.7"
 
 
 def test_mushra_shows_medians_and_says_what_it_left_out(tab, demo, tmp_path):
@@ -77,6 +94,23 @@ def test_mushra_shows_medians_and_says_what_it_left_out(tab, demo, tmp_path):
     expect(tab.panel("Conditions").last).to_contain_text("5 listeners.")
     expect(tab.panel("Agreement with listeners")).to_contain_text("(reference) are left out")
     expect(tab.panel("Wrongly ranked")).to_contain_text("The order was not checked")
+    tab.page.get_by_label("Keep reference and anchors").check()
+    expect(tab.panel("Wrongly ranked")).to_contain_text("stoi reverses none")
+
+
+def test_a_conditions_two_means_and_intervals_are_explained(tab, demo, tmp_path):
+    rows = [
+        {"item": item, "condition": item[0], "listener": who, "vote": vote + who, "score:stoi": s}
+        for item, vote, s in (("a1", 1, 0.5), ("a2", 3, ""), ("b1", 3, 0.8), ("b2", 2, 0.7))
+        for who in range(3)
+    ]
+    demo.client.import_table("two means", write_table(tmp_path / "table.csv", rows), scale="acr")
+    tab.visit(address("studies", "two means") + "?level=condition")
+    expect(tab.panel("Scores against")).to_contain_text("have both a rating and stoi")
+    table = tab.panel("Conditions").last
+    expect(table).to_contain_text("P.1401's, which the scatter draws")
+    _, point = rows_in(tab.download(tab.panel("Scores against"), "CSV"))
+    expect(table.get_by_role("row", name="b 2")).to_contain_text(f"± {float(point['ci95']):.2f}")
 
 
 def test_a_point_opens_its_item(tab):
@@ -97,29 +131,90 @@ def test_going_back_from_an_item_finds_the_same_place(tab):
     expect(link).to_be_in_viewport()
 
 
-def test_every_table_and_figure_can_be_downloaded(tab):
+def test_the_order_and_the_filter_come_back_from_an_item(user):
+    user.visit(address("studies", PAPER) + "?where=family%3Dabe")
+    items = '[aria-label="Scores of each item"]'
+    user.click("pesq_wb", f"{items} button")
+    user.wait_for(f"!!document.querySelector('{items} [aria-sort=descending]')")
+    user.click("Measure", '[aria-label="Measures by agreement"] button')
+    user.settle()
+    before = user.value_of("location.hash"), user.texts("tbody th")
+    assert "sort=-score%3Apesq_wb" in before[0]
+
+    user.click("", f"{items} a")
+    user.wait_for_text(".trail", PAPER)
+    user.click(PAPER, ".trail a")
+    user.wait_for_text("h1", PAPER)
+    user.settle()
+    assert (user.value_of("location.hash"), user.texts("tbody th")) == before
+
+
+def test_typing_goes_on_through_a_search(tab):
     tab.visit(address("studies", PAPER))
-    tables = ("Agreement with", "Scores against", "Wrongly ranked", "Measures against")
-    for title in tables:
-        assert b"polqa_swb" in tab.download(tab.panel(title), "JSON")
-    assert b"WB clean" in tab.download(tab.panel("Conditions").last, "CSV")
-    assert b"WB clean" in tab.download(tab.panel("Items"), "All scores as CSV")
+    tab.page.get_by_role("searchbox").focus()
+    for typed, count in (("mnru ", 10), ("WB 45", 1)):
+        tab.page.keyboard.type(typed)
+        expect(tab.panel("Items").get_by_role("rowheader")).to_have_count(count)
+    assert len(rows_in(tab.download(tab.panel("Items"), "Chosen scores as CSV"))) == 1
+
+
+def test_every_download_follows_the_filter_and_names_it(tab):
+    tab.visit(address("studies", PAPER) + "?where=family%3Dabe&measure=polqa_swb")
+    for title in ("Agreement with", "Scores against", "Summary", "Measures against"):
+        assert "family=abe" in tab.download(tab.panel(title), "Markdown").decode()
+    for title in ("Scores against", "Conditions"):
+        rows = rows_in(tab.download(tab.panel(title).last, "CSV"))
+        assert [row["filter"] for row in rows] == ["family=abe"] * 6
+    with tab.page.expect_download() as started:
+        assert len(rows_in(tab.download(tab.panel("Items"), "Chosen scores as CSV"))) == 6
+    assert started.value.suggested_filename.endswith("-scores family=abe.csv")
+
     assert tab.download(tab.panel("Scores against"), "Figure as PNG").startswith(b"\x89PNG")
-    drawing = ElementTree.fromstring(tab.download(tab.panel("Measures against"), "Figure as SVG"))
-    assert "pesq_wb" in "".join(drawing.itertext())
+    drawing = ElementTree.fromstring(tab.download(tab.panel("Scores against"), "Figure as SVG"))
+    for part in (PAPER, "polqa_swb", "family=abe"):
+        assert part in "".join(drawing.itertext())
 
 
-def test_a_large_study_sends_a_sample_and_a_page(tab, demo, tmp_path):
+def test_a_large_studys_outlier_is_drawn_and_can_be_reached(tab, demo, tmp_path):
     rows = [
         {"item": at, "condition": at % 250, "mos": 1 + at % 5, "score:lsd": 9 - at % 5 + at % 3}
-        for at in range(3000)
+        for at in range(2100)
     ]
+    rows[1234]["score:lsd"] = 20
     demo.client.import_table("large", write_table(tmp_path / "table.csv", rows))
     tab.visit(address("studies", "large"))
-    expect(tab.panel("Scores against")).to_contain_text("500 of 3,000 are drawn")
+    expect(tab.panel("Scores against")).to_contain_text("2,000 of 2,100 are drawn: 1 outlier,")
+    assert tab.page.evaluate(
+        "document.querySelector('.drawing').data[0].customdata.includes('1234')"
+    )
     expect(tab.panel("Conditions").last).to_contain_text("1\N{EN DASH}100 of 250")
-    tab.panel("Items").get_by_role("button", name="Next").click()
-    expect(tab.panel("Items").get_by_role("rowheader").first).to_have_text("25")
+
+    items = tab.panel("Items")
+    items.get_by_role("button", name="Next").click()
+    expect(items.get_by_role("rowheader").first).to_have_text("25")
+    items.get_by_role("button", name="lsd").click()
+    expect(items.get_by_role("rowheader").first).to_have_text("1234")
+
+    tab.page.get_by_role("combobox", name="Filter").select_option(label="Type any condition…")
+    tab.page.keyboard.type("249\n")
+    expect(items).to_contain_text("8 of 2,100 are chosen")
+
+
+def test_a_page_that_a_cut_left_empty_fills_by_itself_and_sees_an_import(tab, demo, tmp_path):
+    def import_rating(mos):
+        table = write_table(tmp_path / "table.csv", [{"item": "a", "mos": mos}])
+        demo.client.import_table("renewed", table, scale="acr")
+
+    import_rating(2.25)
+    tab.expects_refusals = True
+    tab.visit("#/nowhere")
+    tab.page.context.set_offline(True)
+    tab.visit(address("studies", "renewed"))
+    expect(tab.page.get_by_role("alert")).to_contain_text("did not answer")
+    tab.page.context.set_offline(False)
+    expect(tab.panel("Items")).to_contain_text("2.25")
+    import_rating(4.75)
+    expect(tab.panel("Items")).to_contain_text("4.75")
 
 
 def test_pesq_is_seen_to_mislead_on_neural_codecs_without_a_click(tab, demo, data_dir):

@@ -79,7 +79,7 @@ export class FolderZone {
       target.value = "";
     };
     const input = h("input", { type: "file", webkitdirectory: true, onchange });
-    this.#zone = new Zone(label, "Drop a folder, or choose", input, async (dropped) => {
+    this.#zone = new Zone(label, "Drop or choose", input, async (dropped) => {
       const entries = entriesOf(dropped);
       try {
         if (!entries.every((entry) => entry?.isDirectory)) throw new Error("This takes folders.");

@@ -81,9 +81,10 @@ function remarks(found) {
 }
 
 function aboutSample({ points, n, outliers, outliers_given }) {
-  const which = outliers_given < outliers ? `the furthest ${whole(outliers_given)} of` : "all";
+  const all = outliers > 1 ? "all " : "";
+  const which = outliers_given < outliers ? `the furthest ${whole(outliers_given)} of ` : all;
   const content = outliers
-    ? `${which} ${counted(outliers, "outlier")}, and a random sample of the rest`
+    ? `${which}${counted(outliers, "outlier")}, and a random sample of the rest`
     : "a random sample, since none lies far from the fit";
   return `${whole(points.length)} of ${whole(n)} are drawn: ${content}. The fit takes all.`;
 }
