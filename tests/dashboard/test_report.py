@@ -31,7 +31,7 @@ def test_every_choice_that_a_listening_test_offers_is_answered(open_report):
     tab.panel("Agreement with").get_by_role("link", name="polqa_swb").click()
     expect(tab.panel("Scores against")).to_contain_text("polqa_swb (MOS-LQO")
     tab.panel("Items").get_by_role("button", name="MOS", exact=True).click()
-    expect(tab.panel("Items").get_by_role("rowheader").first).to_have_text("ABE 2")
+    expect(tab.panel("Items").get_by_role("rowheader").first).to_have_text("ABE2C")
     tab.settle()
     expect(tab.page.get_by_role("alert")).to_have_count(0)
     assert tab.serious_violations() == []
