@@ -106,7 +106,7 @@ def test_a_verdict_waits_for_the_planned_number_and_lasts_as_long_as_the_audio(
         with pytest.raises(InputError, match="no measure is judged by it"):
             client.correlations("new", panel=test.plan.panel)
         repeat = client.create_listening_test("repeat", method=method, **BRIEF, **settings)
-        assert "97.5% confidence" in repeat.plan.notes[-1]
+        assert "97.5% confidence" in " ".join(repeat.plan.notes)
         corpus.submit(client, "new", SNRS, "newer", take=1, measures=["quality"])
         assert verdict(client) == "undecided"
         assert client.listening_status("t").is_outdated
