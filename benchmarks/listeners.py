@@ -40,11 +40,11 @@ def main():
 
     rows = {name: [test[name] for test in tests] for name in set(tests[0]).intersection(*tests)}
     studies = [f"`{manifest.resolve().parent.name}`" for manifest in arguments.manifests]
-    print(f"| Measure | {' | '.join(studies)} | Needs a reference |")
-    print("| --- " * (len(studies) + 2) + "|")
+    print(f"| Measure | {' | '.join(studies)} |")
+    print("|---" * (len(studies) + 1) + "|")
     for name in sorted(rows, key=lambda name: -sum(rows[name])):
         cells = " | ".join(f"{round(r, 2) + 0:.2f}" for r in rows[name])
-        print(f"| `{name}` | {cells} | {'yes' if known[name].needs_reference else 'no'} |")
+        print(f"| `{name}` | {cells} |")
 
 
 if __name__ == "__main__":

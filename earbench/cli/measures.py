@@ -76,10 +76,11 @@ def _record(measure: "MeasureDescription") -> str:
 
 def _markdown(described: list["MeasureDescription"]) -> str:
     rows = [
-        f"| `{each.name}` | {each.title} | {_range(each)} {'↑' if each.higher_is_better else '↓'} |"
+        f"| `{each.name}` {'↑' if each.higher_is_better else '↓'} | {each.title} "
+        f"| {_range(each)} | {each.weakness} |"
         for each in described
     ]
-    return "\n".join(["| Measure | What it is | Range |", "|---|---|---|", *rows])
+    return "\n".join(["| Measure | What it is | Range | Weakness |", "|---|---|---|---|", *rows])
 
 
 def _range(measure: "MeasureDescription") -> str:

@@ -16,7 +16,7 @@ import yaml
 
 ROOT = Path(__file__).parents[2]
 WORKFLOW, PIPELINE = re.findall(
-    r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text("utf-8"), re.S
+    r"```yaml\n(.*?)```", (ROOT / "docs/guide-ci.md").read_text("utf-8"), re.S
 )
 ACTION = yaml.safe_load((ROOT / "integrations/github/action.yml").read_text())
 TEMPLATE = yaml.safe_load((ROOT / "integrations/gitlab.yml").read_text())
