@@ -3,7 +3,6 @@
 import os
 import re
 import runpy
-import shlex
 import shutil
 import subprocess
 import sys
@@ -46,6 +45,21 @@ def samples(tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def run_here(cli, capsys):
+    """Runs a command or a Python block in this process, which spares an interpreter's start."""
+
+    def run(program, *arguments):
+        if program == "python":
+            runpy.run_path(arguments[0], run_name="__main__")
+            return 0, capsys.readouterr().out
+        ran = cli(*arguments)
+        sys.stderr.write(ran.err)
+        return ran.code, ran.out
+
+    return run
+
+
 def check(text, folder, scratch, run):
     """Follows the page, compares what it shows, and gives all that was printed."""
     examples = examples_in(text)
@@ -57,16 +71,17 @@ def check(text, folder, scratch, run):
 
 @needs_bash
 @pytest.mark.parametrize("guide", GUIDES)
-def test_a_newcomer_can_follow_the_guide(guide, tmp_path, monkeypatch):
-    """With real processes, no server and an empty folder."""
-    python = os.environ.get("EARBENCH_TEST_PYTHON", sys.executable)
-    if python != sys.executable:
+def test_a_newcomer_can_follow_the_guide(guide, run_here, tmp_path, monkeypatch):
+    """With no server, in an empty folder. EARBENCH_TEST_PYTHON names another installation."""
+    if installed := os.environ.get("EARBENCH_TEST_PYTHON"):
         monkeypatch.delenv("PYTHONPATH", raising=False)
 
-    def run(_program, *arguments):
-        command = [python, "-m", "earbench", *arguments]
+    def run(program, *arguments):
+        command = [installed or sys.executable, "-m", program, *arguments]
         if "--serve" in arguments:
             return 0, take_the_test(command)
+        if not installed:
+            return run_here(program, *arguments)
         ran = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8")
         return ran.returncode, ran.stdout
 
@@ -102,7 +117,7 @@ def take_the_test(command):
     "page", [name for name, text in TEXTS.items() if examples_in(text) and name not in GUIDES]
 )
 @pytest.mark.usefixtures("client")
-def test_the_examples_run(page, samples, cli, capsys, start_server, tmp_path, monkeypatch):
+def test_the_examples_run(page, samples, run_here, start_server, tmp_path, monkeypatch):
     """In this process, on the shared server, in the folder that `sample-data` writes."""
     code = "".join(example.code for example in examples_in(TEXTS[page]))
     for program in ("curl", "ffmpeg", "sha256sum"):
@@ -113,16 +128,7 @@ def test_the_examples_run(page, samples, cli, capsys, start_server, tmp_path, mo
     if "token create" in code:
         monkeypatch.setenv("EARBENCH_URL", start_server().url)
 
-    def run(program, *arguments):
-        if program == "python":
-            runpy.run_path(arguments[0], run_name="__main__")
-            return 0, capsys.readouterr().out
-        ran = cli(*arguments)
-        with capsys.disabled():
-            sys.stderr.write(ran.err if ran.code == 2 else "")
-        return ran.code, ran.out
-
-    check(TEXTS[page], shutil.copytree(samples, tmp_path / "reader"), tmp_path, run)
+    check(TEXTS[page], shutil.copytree(samples, tmp_path / "reader"), tmp_path, run_here)
 
 
 def test_output_that_a_page_does_not_show_is_noticed():
@@ -137,7 +143,7 @@ def test_every_command_and_flag_that_is_named_exists():
     program = typer.main.get_command(app)
     for page, text in TEXTS.items():
         for line in re.findall(
-            r"(?m)(?:`|^\$ |^ *- (?:run: )?|&& )earbench ([a-z][^`\n|&#]*)", text
+            r"(?m)(?:`|^\$ |^ +- (?:run: )?|&& )earbench ([a-z][^`\n|&#]*)", text
         ):
             check_command(program, line, page)
         for block in re.findall(r"(?ms)^```console\n(.*?)^```", text):
@@ -146,7 +152,7 @@ def test_every_command_and_flag_that_is_named_exists():
 
 
 def check_command(command, line, page):
-    words = shlex.split(line)
+    words = re.sub(r"\"[^\"]*\"|'[^']*'", "", line).split()
     while words and hasattr(command, "commands") and not words[0].startswith("-"):
         assert words[0] in command.commands, f"{page}: earbench {line}"
         command = command.commands[words.pop(0)]

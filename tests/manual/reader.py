@@ -17,11 +17,12 @@ _FENCE = re.compile(r"^```(\w*)\n(.*?)^```\n\n?", re.DOTALL | re.MULTILINE)
 _NUMBER = re.compile(r"(?<![\w.])-?\d[\d,]*\.\d+")
 _ANYTHING = "…"
 
-# A request is the working directory, the token and the arguments. The answer is the exit status.
+# Bash writes a request to two files and an empty line to the test, which answers with the status.
 _PRELUDE = r"""
 exec 3>&1 4<&0 </dev/null
 ask() {
-  printf '%s\0' "$PWD" "${EARBENCH_TOKEN-}" "$@" > "$SCRATCH/request"
+  for name in ${!EARBENCH_@}; do printf '%s\0' "$name=${!name}"; done > "$SCRATCH/variables"
+  printf '%s\0' "$PWD" "$@" > "$SCRATCH/request"
   echo >&3
   read -r status <&4
   cat "$SCRATCH/printed"
@@ -68,14 +69,18 @@ def follow(examples, folder, scratch, run):
     asked = []
     with subprocess.Popen(command, cwd=folder, env=variables, **pipes) as bash:
         for _ in bash.stdout:
-            where, token, *asked = (scratch / "request").read_text("utf-8").split("\0")[:-1]
-            exported = {"EARBENCH_TOKEN": token} if token else {}
+            where, *asked = _words_in(scratch / "request")
+            exported = dict(each.split("=", 1) for each in _words_in(scratch / "variables"))
             with chdir(where), mock.patch.dict(os.environ, exported):
                 status, printed = run(*asked)
             (scratch / "printed").write_text(printed, encoding="utf-8")
             print(status, file=bash.stdin, flush=True)
     assert bash.returncode == 0, f"at or after: {' '.join(asked)}"
     return [(scratch / f"{number}.out").read_text("utf-8") for number in range(len(examples))]
+
+
+def _words_in(file):
+    return file.read_text("utf-8").split("\0")[:-1]
 
 
 def is_shown(printed, shown):
