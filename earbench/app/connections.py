@@ -50,7 +50,7 @@ def close_stalled(connections: Collection[Connection], timeout_s: float) -> None
 
 
 def close_excess(connections: Collection[Connection], most: int) -> None:
-    """Beyond `most`, those that have kept the server waiting longest give way."""
+    """Past `most` connections, close those that have been stalled longest."""
     if (excess := len(connections) - most) > 0:
         waiting = [connection for connection in connections if connection.awaits_request]
         for connection in sorted(waiting, key=lambda each: each.progress_at)[:excess]:

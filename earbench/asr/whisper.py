@@ -53,7 +53,7 @@ class Whisper:
         rest, window, texts = _levelled(samples), _WINDOW, []
         while len(rest):
             piece = _first_piece(rest, window)
-            # Whisper puts words to silence.
+            # Whisper invents words in silence.
             tokens = self._tokens(piece, language) if piece.any() else []
             if len(tokens) >= _MOST_TOKENS and len(piece) > _SHORTEST_WINDOW:
                 window = max(len(piece) // 2, _SHORTEST_WINDOW)

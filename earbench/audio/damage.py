@@ -25,7 +25,7 @@ NO_ADDED_TREBLE_DB = -40.0
 
 _STEP_S = 0.0025
 _STEPS_IN_FRAME = 4
-# Speech is what lies within P.56's margin of the usual level, and is missing once 20 dB weaker.
+# Frames within P.56's margin of the usual level are speech. They count as missing 20 dB down.
 _SPEECH_MARGIN = 10**-1.59
 _MISSING = 10**-2.0
 _STEPS_IN_A_GAP = 40

@@ -56,7 +56,8 @@ def condition_tests(
         str | None, typer.Option(help="The condition to test against. Default for CCR: zero.")
     ] = None,
     correction: Annotated[
-        Literal["holm", "none"], typer.Option(help="Of the gains, for testing many conditions.")
+        Literal["holm", "none"],
+        typer.Option(help="Corrects the tests of gains for the number of conditions."),
     ] = "holm",
     over: option.Over = "listeners",
     confidence: option.Confidence = 95,

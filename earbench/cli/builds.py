@@ -44,7 +44,7 @@ def gate(
     *,
     options: "Options",
 ) -> None:
-    """As compare, straight from two builds' files. Nothing is stored."""
+    """Say whether a build's speech got worse. Exit 0: pass, 1: regression, 2: undecided."""
     from earbench.audio.folders import is_list
     from earbench.gate.policy import Policy
     from earbench.gate.verdict import compare, listening_command

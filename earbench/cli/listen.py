@@ -29,7 +29,7 @@ def create(
     name: str,
     *,
     study: Annotated[
-        str | None, typer.Option(help="Its items are played, and get the votes.")
+        str | None, typer.Option(help="The study whose items are played and rated.")
     ] = None,
     method: Annotated[Literal["acr", "dcr", "ccr", "p835", "mushra"] | None, typer.Option()] = None,
     baseline: Annotated[
@@ -38,17 +38,24 @@ def create(
     settings: Annotated[
         Path | None, typer.Option(help="A TOML file of wording and design. Flags override it.")
     ] = None,
-    condition: Annotated[list[str] | None, typer.Option(help="Only this one. Repeatable.")] = None,
-    minutes: Annotated[float | None, typer.Option(help="For one listener. Default: 15.")] = None,
-    difference: Annotated[
-        float | None, typer.Option(help="The smallest that matters. Default: 0.3; MUSHRA 7.5.")
+    condition: Annotated[
+        list[str] | None, typer.Option(help="Play only this condition. Repeatable.")
     ] = None,
-    listeners: Annotated[int | None, typer.Option(help="Default: what that needs.")] = None,
+    minutes: Annotated[
+        float | None, typer.Option(help="The most time for one listener. Default: 15.")
+    ] = None,
+    difference: Annotated[
+        float | None,
+        typer.Option(help="The smallest MOS difference to detect. Default: 0.3; MUSHRA 7.5."),
+    ] = None,
+    listeners: Annotated[
+        int | None, typer.Option(help="Default: enough to detect --difference.")
+    ] = None,
     pick: Annotated[
         Literal["random", "disagreement"] | None,
         typer.Option(help="disagreement: the sentences that the measures dispute most."),
     ] = None,
-    sentences: Annotated[int | None, typer.Option(help="How many to pick.")] = None,
+    sentences: Annotated[int | None, typer.Option(help="How many sentences to play.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the plan.")] = False,
     serve: Serve = False,
     host: Host = "127.0.0.1",

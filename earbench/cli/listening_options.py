@@ -21,13 +21,18 @@ Panel = Annotated[str | None, typer.Option(help="One panel of listeners. Default
 Where = Annotated[
     list[str] | None, typer.Option(help="Only items with tag=value, or tag!=value. Repeatable.")
 ]
-Level = Annotated[Literal["item", "condition"], typer.Option(help="What a point is.")]
-Mapping = Annotated[
-    Literal["none", "linear", "cubic"], typer.Option(help="From score to MOS, before errors.")
+Level = Annotated[
+    Literal["item", "condition"], typer.Option(help="Correlate over items, or over conditions.")
 ]
-Measures = Annotated[str | None, typer.Option(help="With commas. Default: all of the study's.")]
+Mapping = Annotated[
+    Literal["none", "linear", "cubic"],
+    typer.Option(help="The fit from score to MOS, before the rmse is taken."),
+]
+Measures = Annotated[
+    str | None, typer.Option(help="Names, with commas between. Default: all of the study's.")
+]
 HiddenReference = Annotated[
-    str | None, typer.Option(help="Its condition, if not called reference.")
+    str | None, typer.Option(help="The hidden reference's condition, if not called reference.")
 ]
 Over = Annotated[
     Literal["listeners", "talkers"],
@@ -75,7 +80,7 @@ def controls(
 
 
 def output(
-    format: Annotated[Format, typer.Option(help="Of the output.")] = "text",
+    format: Annotated[Format, typer.Option(help="The output's format.")] = "text",
     as_json: AsJson = False,
 ) -> None:
     """The options that choose how an analysis is printed."""

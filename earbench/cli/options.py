@@ -9,7 +9,7 @@ import typer
 
 _PANEL = "Scoring"
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print the HTTP document and nothing else.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, as the HTTP API gives it.")]
 MeasureNames = Annotated[
     str | None,
     typer.Option(
@@ -44,7 +44,12 @@ _SCORING_FLAGS = (
     _flag("phone_model", str | None, "The name of a built-in or installed phoneme model."),
     _flag("speaker_cepstra", str | None, "The cepstra of speaker_distance: mel or lp."),
     _flag("speaker_order", int | None, "How many cepstra speaker_distance compares."),
-    _flag("evidence", bool, "Add what lies behind each score to its details.", default=False),
+    _flag(
+        "evidence",
+        bool,
+        "Add evidence, such as the phoneme alignment, to each score's details.",
+        default=False,
+    ),
 )
 
 

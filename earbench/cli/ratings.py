@@ -26,7 +26,7 @@ def import_table(
     wide: Annotated[
         str | None, typer.Option(help="The columns that each hold votes, such as 'L*'.")
     ] = None,
-    sheet: Annotated[str | None, typer.Option(help="Of an xlsx file.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet to read from an xlsx file.")] = None,
     higher_is_better: Annotated[
         list[str] | None, typer.Option(help="Scores where more is better. Repeatable.")
     ] = None,

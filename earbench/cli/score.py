@@ -36,7 +36,7 @@ def score(
     measures: MeasureNames = None,
     as_json: AsJson = False,
     against: Against = None,
-    format: Annotated[Format, typer.Option(help="Of the summary of folders.")] = "text",
+    format: Annotated[Format, typer.Option(help="The format of the summary of folders.")] = "text",
     output: Annotated[
         Path | None, typer.Option(help="Also write each item's scores, as CSV.")
     ] = None,

@@ -48,14 +48,16 @@ def submit(
     *,
     study: Annotated[str, typer.Option(help="Created on first use.")],
     measures: MeasureNames = None,
-    series: Annotated[str | None, typer.Option(help="Its history, such as opus/main.")] = None,
+    series: Annotated[
+        str | None, typer.Option(help="The series that it joins, such as opus/main.")
+    ] = None,
     commit: Annotated[str | None, typer.Option(help="Default: the CI job's.")] = None,
     branch: Annotated[str | None, typer.Option(help="Default: the CI job's.")] = None,
     tag: Annotated[
         list[str] | None,
         typer.Option(help="NAME=VALUE for every item, or CONDITION:NAME=VALUE. Repeatable."),
     ] = None,
-    scale: Annotated[str | None, typer.Option(help="Of the manifest's ratings.")] = None,
+    scale: Annotated[str | None, typer.Option(help="The scale of the manifest's ratings.")] = None,
     column: Annotated[
         list[str] | None, typer.Option(help="HEADER=ROLE, such as clean=reference. Repeatable.")
     ] = None,

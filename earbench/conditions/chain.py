@@ -1,6 +1,6 @@
 """Reading a chain such as `level:-26,amr-nb:12.2:ber=1`, and running it.
 
-Commas part the steps and colons part a step's options, which go by position or as `name=value`.
+Commas separate steps, and colons separate a step's options, given by position or as `name=value`.
 Single or double quotes protect a value that holds one of those signs.
 """
 

@@ -40,7 +40,7 @@ def lost_frames(count: int, percent: float, burst: float | None, rng: Generator)
 
 
 def read_trace(path: Path) -> Mask:
-    """A 0 for each frame that came and a 1 for each that was lost, parted by spaces or commas."""
+    """A 0 for each frame that came and a 1 for each that was lost, between spaces or commas."""
     try:
         words = read_text(path).replace(",", " ").split()
     except OSError as error:

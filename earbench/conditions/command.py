@@ -29,7 +29,7 @@ _SHELL_OPERATORS = {"|", "||", ";", "<", ">", ">>", "2>", "2>&1", "&"}
 
 
 class Command(Step):
-    """Run your own program on {input} to make {output}; && parts an encoder from its decoder.
+    """Run your own program on {input} to make {output}; && separates encoder and decoder.
 
     {work} is an empty folder for a bitstream and {seed} a number drawn from the chain's seed.
     The output keeps its delay and length: what the program does is what gets judged.

@@ -92,7 +92,7 @@ def write_files(database: Database, store: AudioStore, uploads: Sequence[Upload]
 
 
 def mark_stored(session: Session, store: AudioStore, uploads: Sequence[Upload]) -> None:
-    """The second half. In the transaction that refers to the audio, it outruns any reclaiming."""
+    """The second half. Call it in the transaction that refers to the audio, to block reclaim."""
     for sha256, upload in sorted({upload.sha256: upload for upload in uploads}.items()):
         stored = {"stored": True, "touched_at": now()}
         mark = update(Audio).where(Audio.sha256 == sha256).values(stored)
@@ -137,7 +137,7 @@ def studies_using(session: Session, sha256: str) -> Sequence[str]:
 
 
 def check_audio(database: Database, store: AudioStore, sizes: Mapping[str, int]) -> None:
-    """Raise if one of these files is known to be lost, or plainly is. Few have to be read."""
+    """Raise if one of these files is missing or known to be damaged. Most need not be read."""
     with database.reading() as session:
         doubtful = dict(
             session.execute(select(Audio.sha256, Audio.size).filter_by(stored=False)).all()

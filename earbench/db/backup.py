@@ -117,7 +117,7 @@ def _contents(database: Database) -> tuple[int, dict[str, int]]:
 
 
 def _studies_in(file: Path) -> set[tuple[str, str]]:
-    """Each one's name and time. A file that is absent or damaged has none to lose."""
+    """Each study's name and time. An absent or damaged file gives none."""
     if not file.exists():
         return set()
     try:

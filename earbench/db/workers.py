@@ -32,7 +32,7 @@ def silent_workers(session: Session, timeout_s: float) -> set[str]:
 
 
 def release_locks_of(session: Session, worker_ids: Collection[str]) -> None:
-    """Roll back these workers' transactions. No time-out ends one that froze within a statement."""
+    """Roll back these workers' transactions, since no time-out ends one frozen mid-statement."""
     if session.get_bind().dialect.name == "postgresql":
         end_transactions = text(
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "

@@ -78,7 +78,7 @@ class _Rated:
         return {sentences.names[row]: table[row] for row in whole}
 
     def _points(self) -> Labels:
-        """Each condition, whose items may differ in rate. A lone one may hold a whole ladder."""
+        """One point for each condition. A lone condition may be split by its bit rates."""
         conditions = self.study.conditions.take(self.rows)
         if len(conditions.names) > 1:
             return conditions
@@ -87,7 +87,7 @@ class _Rated:
         return rates if is_ladder else conditions
 
     def _sentences(self) -> Labels:
-        """By the reference, else the `sentence` tag, else what a name holds but its setting."""
+        """By the reference, else the `sentence` tag, else the name without the codec's setting."""
         sentences = self.study.pairs.references.fill(self.study.tag("sentence")).take(self.rows)
         if "" in sentences.names:
             settings = self.study.conditions.fill(self.study.tag("bitrate")).tolist()

@@ -8,7 +8,7 @@ from earbench.gate.records import Change, Criterion, Finding, Listened
 def settle(
     changes: list[Change], criteria: Mapping[str, Criterion], listened: Sequence[Listened]
 ) -> list[Change]:
-    """Listeners decide what the leading measures could not. They excuse nothing that failed."""
+    """Listeners settle an undecided verdict, but never overturn a regression."""
 
     def settled(change: Change) -> Change:
         heard = {each.verdict for each in listened if each.condition == (change.condition or None)}

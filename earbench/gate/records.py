@@ -238,8 +238,12 @@ class TrendPoint(Document):
     baseline: str | None
     verdict: Verdict
     summary: str
-    starts_series: bool = Field(description="Whether all that it lacks is a baseline.")
-    has_own_policy: bool = Field(description="Whether `earbench compare` was last given one.")
+    starts_series: bool = Field(
+        description="Whether it is undecided only because it has no baseline."
+    )
+    has_own_policy: bool = Field(
+        description="Whether `earbench compare` last judged it under a policy of its own."
+    )
     accepted: bool = Field(description="Whether it is, or was, pinned.")
     means: dict[str, float] = Field(description="Of each measure and fact in its comparison.")
     versions: dict[str, list[str]] = Field(description="Only equal versions are comparable.")

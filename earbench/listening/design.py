@@ -26,7 +26,7 @@ _FEWEST_LISTENERS = 8
 _FEWEST_CHECKS = 6
 _TRIALS_PER_CHECK = 6
 _LEAST_CAP, _CAP_PER_PLANNED = 100, 4
-# Leaves room for an ending.
+# Leaves room for a suffix on the panel's name.
 _LONGEST_PANEL = LONGEST_NAME - 50
 _LEAD_MEASURE = "quality"
 

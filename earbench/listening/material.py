@@ -21,7 +21,7 @@ from earbench.study.study import Study
 LONGEST_ITEM_S = 30
 # BS.1534 allows 12 signals in a trial, with the hidden reference and both anchors.
 _MOST_SAMPLES = 12 - 1 - len(ANCHORS_HZ)
-# Below this, a reference has too little above 3.5 kHz for everyone to hear it go.
+# Below this, a reference has too little above 3.5 kHz for that anchor to sound worse.
 _WIDEBAND_HZ = 6000
 _LONGEST_SENTENCE_NAME = 400
 
@@ -200,7 +200,7 @@ class Selected:
             "more than two channels": self.channels > 2,
         }
         if PROCEDURES[method].needs_reference:
-            faults["no reference, which only acr and p835 do without"] = (
+            faults["no reference, so only acr and p835 can play it"] = (
                 study.pairs.references.equals("")
             )
         if method == "mushra":

@@ -26,7 +26,7 @@ Sound = Literal["degraded", "reference", "anchor35", "anchor70", "ruined"]
 
 _AMPLITUDE = 10 ** (LEVEL_DBOV / 20)
 _FADE_S = 0.005
-# With no reference, lengths are rounded up to this, or a codec's padding would name it.
+# With no reference, lengths are rounded up to this, so that padding cannot identify a codec.
 _LENGTH_STEP_S = 0.5
 _RUINED_SNR_DB = -5
 _BEEP_HZ, _BEEP_S, _BEEP_PERIOD_S = 1000, 0.15, 0.4

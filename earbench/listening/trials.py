@@ -76,7 +76,7 @@ class Trial(Document):
         return all(low <= values[place] <= high for place, (low, high) in self.right.items())
 
     def ballots(self, values: Sequence[int]) -> Iterator[Ballot]:
-        """A CCR answer rates the second sample, so it turns over if the rated one came first."""
+        """A CCR answer rates the second sample, so its sign flips if the rated one came first."""
         for place, signal in enumerate(self.signals):
             if not signal.is_rated:
                 continue

@@ -46,7 +46,7 @@ class GateStudies:
         self.wanted: Wanted = defaultdict(set)
 
         self.misses = 0
-        """How often a score was lacking. A verdict that met with one must not be kept."""
+        """How many scores were missing. A verdict that lacked one must not be cached."""
 
     def _load(self, study: Member) -> Study:
         try:
@@ -94,7 +94,7 @@ def run_with_rescoring(
         for measure, pairs in due.items():
             pairs.sort(key=lambda pair: pair.reference or "")
             for start in range(0, len(pairs), _PAIRS_AT_A_TIME):
-                # Only progress ends a request, or a client would ask again for ever.
+                # Each request scores at least one pair, or a client would ask again for ever.
                 if has_scored and time.monotonic() > deadline:
                     return result, left
                 some = pairs[start : start + _PAIRS_AT_A_TIME]

@@ -65,7 +65,7 @@ class Scorer:
 def _until_closed(
     results: Iterator[PairScores | EarbenchError], stopping: threading.Event | None
 ) -> Iterator[PairScores | EarbenchError]:
-    """A shutdown costs the pair in hand, and not those before it."""
+    """On a shutdown only the current pair is lost. Earlier results are kept."""
     try:
         yield from results
     except UnavailableError:

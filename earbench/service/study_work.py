@@ -71,7 +71,7 @@ class StudyWork:
                     threading.Thread(target=self._start_children, daemon=True).start()
 
     def _start_children(self) -> None:
-        """No request gets one until they have loaded what it needs."""
+        """Start the children. Requests use them only once their imports have finished."""
         with suppress(UnavailableError):
             with ExitStack() as leases:
                 for _ in range(self._quick_children):

@@ -178,7 +178,7 @@ def judge_requirement(
 
 
 def _settling(difference: Difference, limit: float, alpha: float) -> str:
-    """How much larger a test would clear `limit` or zero, if the difference stayed as it is."""
+    """How much larger the test must be for the interval to exclude `limit` or zero."""
     error, value = difference.standard_error, difference.value
     two_sided, one_sided = (float(t_critical(difference.df, a)) for a in (alpha, 2 * alpha))
     to_limit = two_sided * error / max(abs(value - limit), 1e-9)

@@ -106,7 +106,7 @@ def screen_listeners(votes: Votes, conditions: Labels, selection: Selection) -> 
 
 
 def _has_known_bias(votes: Votes, conditions: Labels) -> Mask:
-    """Of one who heard a single condition among several, the bias is an opinion of it."""
+    """A listener who heard only one condition keeps their bias: it may be their opinion."""
     heard = conditions.or_own_row()[votes.item]
     cells = combine(votes.people.codes, heard)
     counts = votes.people.sum(1 / np.bincount(cells)[cells]).round()

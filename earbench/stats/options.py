@@ -62,7 +62,7 @@ class Selection(BaseModel):
     )
     screening: Screening = Field(default="none", description="Leave out unreliable listeners.")
     hidden_reference: str | None = Field(
-        default=None, description="Its condition. Default: the one called reference."
+        default=None, description="The hidden reference's condition. Default: reference."
     )
     mid_anchor: str | None = Field(
         default=None, description="The 7 kHz anchor's condition. Default: by name, as anchor70."

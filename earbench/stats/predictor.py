@@ -68,7 +68,7 @@ class Validation(Record):
 
 class Prediction(Record):
     mos: float
-    interval: Interval = Field(description="Holds the MOS of 95% of items from new groups.")
+    interval: Interval = Field(description="Covers the MOS of 95% of items from new groups.")
     extrapolated: list[str] = Field(description="Measures outside the range that the fit saw.")
 
 

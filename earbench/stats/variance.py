@@ -103,7 +103,7 @@ class WeightedSums:
 
 
 def _of_each(parts: Indices, wholes: Indices) -> Indices:
-    """The whole that each part lies in."""
+    """For each inner group, the outer group that contains it."""
     found = np.empty(parts.max() + 1, np.intp)
     found[parts] = wholes
     return found

@@ -104,7 +104,7 @@ def split_by_version(mixed: ScoreColumn, versions: Labels) -> Iterator[ScoreColu
 
 
 def score_name(measure: str, version: str | None, computed_versions: int) -> str:
-    """Unlike scores of one measure get names of their own, and so are never pooled.
+    """Scores that differ in version or origin get separate names, and so are never pooled.
 
     `computed_versions` is how many versions of the measure the study has computed scores of.
     """

@@ -160,7 +160,9 @@ def _rename_unlike_scores(named: dict[str, int]) -> list[str]:
             own = "score:" + re.sub(r"\W+", "_", name.removeprefix("score:"))[:100]
             if own not in named:
                 named[own] = named.pop(name)
-                notes.append(f"{name} is kept apart from unlike scores, as {measure_in(own)}.")
+                notes.append(
+                    f"{name} would mix with other scores, so it is stored as {measure_in(own)}."
+                )
     return notes
 
 

@@ -196,7 +196,7 @@ def test_recordings_with_no_reference_get_acr_or_p835(client, tmp_path):
     pairs = [replace(pair, reference=None) for pair in Corpus(tmp_path).pairs(SNRS)]
     client.wait(client.submit("s", pairs, measures=[]))
 
-    with pytest.raises(InputError, match="no reference, which only acr and p835"):
+    with pytest.raises(InputError, match="no reference, so only acr and p835"):
         make(client, "ccr")
     listener = Listener(make(client).link).join()
     while listener.trial:

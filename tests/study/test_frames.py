@@ -90,7 +90,7 @@ def test_an_export_of_unlike_scores_is_read_back_with_none_pooled_or_lost(tmp_pa
     ]
     study = replace(Study.from_frame(systems(2, a=0)), scores=name_columns(columns))
     (tmp_path / "scores.csv").write_bytes(as_csv(export_scores(study)))
-    with pytest.warns(UserWarning, match="is kept apart"):
+    with pytest.warns(UserWarning, match="would mix with other scores"):
         copies = Study.from_table(tmp_path / "scores.csv"), Study.from_frame(study.to_frame())
     for copy in copies:
         assert {name: (c.values[0] * 8, c.higher_is_better) for name, c in copy.scores.items()} == {

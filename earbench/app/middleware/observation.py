@@ -52,7 +52,7 @@ class Observation:
             self._record(scope, status or _CLIENT_LEFT, time.perf_counter() - started)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        # Labels come from short lists, whatever a caller sends.
+        # Metric labels take few values, so that no caller can make them grow.
         route = getattr(scope.get("route"), "path", "other")
         method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
         self._metrics.requests.labels(method, route, status).observe(seconds)

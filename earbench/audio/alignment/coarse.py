@@ -24,7 +24,7 @@ _SHORT_JUMP_PRICE = 1.0
 _SHORT_JUMP_FRAMES = 75
 # Charged for each block away from the stretch's own lag, so that chance cannot add up to a jump.
 _STRAYING_COST = 0.1
-# A jitter buffer that keeps adapting takes small, cheap steps. So free a path finds some likeness
+# An adapting jitter buffer takes small, cheap steps. A path that is so free finds some likeness
 # in anything, and is believed only if it finds far more.
 _STEP_PRICE = 0.15
 _STEP_FRAMES = 12
@@ -68,7 +68,7 @@ def _wandering(likeness: Floats, weight: float, to_beat: float) -> list[Stretch]
 
 
 def _spread_over(kept: list[Stretch], start: int, stop: int) -> list[Stretch]:
-    """Let each stretch take over the blocks of the disbelieved ones that follow it."""
+    """Extend each accepted stretch over the rejected ones that follow it."""
     firsts = [next(alike) for _, alike in groupby(kept, key=lambda each: each.column)]
     edges = [start, *(each.start for each in firsts[1:]), stop]
     return [Stretch(*ends, each.column) for ends, each in zip(pairwise(edges), firsts, strict=True)]

@@ -85,7 +85,7 @@ def compensate(
 
 def interpolator(offsets: Floats, half_taps: int) -> Floats:
     """Weights of samples that lie `offsets` from a point between them: a tapered sinc."""
-    # So smooth a taper leaves no ripple to pull a correlation's broad peak towards whole samples.
+    # A smooth taper leaves no ripple to pull a correlation's broad peak towards whole samples.
     taper = np.cos(np.pi / 2 * np.clip(offsets / half_taps, -1, 1)) ** 2
     weights: Floats = np.sinc(offsets) * taper * taper
     return weights

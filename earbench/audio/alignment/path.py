@@ -26,7 +26,7 @@ def best_stretches(likeness: Floats, price: float) -> list[Stretch]:
     """The path through (blocks, lags) with the most likeness, less `price` a change (Viterbi)."""
     count, totals = len(likeness), likeness.sum(axis=0)
     if likeness.max(axis=1).sum() - totals.max() < price:
-        # Even the best lag of every block would not pay for one change.
+        # No change of lag could gain as much as it costs.
         return [Stretch(0, count, int(totals.argmax()))]
 
     changed = np.empty(likeness.shape, bool)

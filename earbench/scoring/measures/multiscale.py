@@ -76,7 +76,7 @@ MEASURES = (
         name="mel_distance",
         title="Multi-scale mel distance",
         compute=mel_distance,
-        weakness="Codecs are trained on it, so it favours them. It depends on the sample rate.",
+        weakness="It favours the neural codecs that are trained on it, and depends on the rate.",
     ),
     _distance(
         name="stft_distance",

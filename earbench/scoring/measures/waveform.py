@@ -21,7 +21,7 @@ def snr(pair: Pair) -> float:
 
 
 def si_sdr(pair: Pair) -> float:
-    """Le Roux et al., equation 5: the SNR against the reference at the gain that fits best."""
+    """SI-SDR (Le Roux et al.): the SNR against the reference at the gain that fits best."""
     signal, along, error = pair.once(_energies)
     # The part of the error that lies along the reference is only a change of gain.
     return _ratio_db((signal + along) ** 2 / signal, error - along**2 / signal)

@@ -40,7 +40,7 @@ def pack_study(service: Service, name: str) -> Iterator[bytes]:
 
 
 def _in_large_chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Each one costs a hop between threads."""
+    """Join small chunks, since each costs a switch between threads."""
     chunk = bytearray()
     for piece in pieces:
         chunk += piece

@@ -36,7 +36,7 @@ def queue_for(measures: Iterable[str] | None, workers: Collection[set[str]]) -> 
     known = catalogue()
     names = [m.name for m in known.values() if m.default] if measures is None else measures
     needs = {need.name for name in names if name in known and (need := known[name].requirement)}
-    # Of equals, the least equipped: any worker that has all that it has can adopt its queue.
+    # On a tie take the worker with fewest extras, since more workers can adopt its queue.
     best = max(workers, key=lambda has: (len(needs & has), -len(has), sorted(has)))
     return _queue_name(best if len(needs & best) > 1 else needs & best)
 

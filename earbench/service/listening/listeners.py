@@ -144,7 +144,7 @@ def _admit(
     session: Session, test: ListeningTestRow, caller: Caller, participant: str | None
 ) -> ListenerRow:
     if participant and (earlier := listener_with(session, test, participant=participant)):
-        # An id is no secret, so it takes over nothing that has been said.
+        # An id is not secret, so it must not give access to another browser's answers.
         if earlier.checks_met or voted_trials(session, test, earlier):
             raise ConflictError("This id has started in another browser.", code="already_started")
         earlier.secret_sha256, earlier.answered = caller.secret_sha256, 0
@@ -232,7 +232,7 @@ def _progress(session: Session, test: ListeningTestRow, listener: ListenerRow) -
             questions=trial.questions,
             hint="beeps" if is_practice_trap else None,
         )
-    # A try-out's link must not earn a crowd worker's pay.
+    # A try-out gets no completion code, or a crowd worker could be paid for it.
     code = design.settings.completion_code if listener.name and not view else None
     return Progress(
         listener=listener.name, trial=view, trials=listener.trials, completion_code=code

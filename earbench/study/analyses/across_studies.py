@@ -81,7 +81,9 @@ def across_studies(*views: View, query: AcrossStudiesQuery) -> AcrossStudies:
     versions = {view.study.score(measure).version or "imported" for view in views}
     directions = {each.higher_is_better for each in results.values()}
     if len(versions) > 1:
-        notes.append(f"The scores are unlike ({', '.join(sorted(versions))}), so are not averaged.")
+        notes.append(
+            f"The scores differ in version ({', '.join(sorted(versions))}), so are not averaged."
+        )
         usable = {}
     elif len(usable) < len(results):
         notes.append(f"{len(results) - len(usable)} studies have too little data to be averaged.")

@@ -58,7 +58,7 @@ class Analysis(Tabular):
     def table(
         self, what: str, rows: list[Row], *notes: str, parts: Sequence[Sequence[str]] = ()
     ) -> ResultTable:
-        """A table whose title and notes say what it stands on."""
+        """A table whose title and notes state the data and the method."""
         choices = [*([f"{self.scale.name} scale"] if self.scale else []), *self.basis.choices()]
         title = f"{self.study} ({'; '.join(choices)})" if choices else self.study
         all_notes = [*notes, *self.notes, *self.basis.sentences()]

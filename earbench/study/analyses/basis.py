@@ -1,4 +1,4 @@
-"""What an analysis stands on, which every format of it states."""
+"""The data and options behind an analysis, which every format of it states."""
 
 from dataclasses import replace
 from typing import Self

@@ -43,7 +43,7 @@ class ConditionTestQuery(DifferencesQuery):
     reference: Name | None = Field(
         default=None, description="The condition to test against. Default, for CCR alone: zero."
     )
-    correction: Correction = Field(default="holm", description="Of gains; losses never get one.")
+    correction: Correction = Field(default="holm", description="Applies to gains only.")
     confidence: Confidence = Field(default=95, description="In percent.")
     margin: float | None = Field(default=None, ge=0, le=100, description=MARGIN)
 

@@ -56,7 +56,7 @@ def pool_counts(study: "Study", where: Sequence[str]) -> StudyCounts:
     present = {(column.measure, column.version) for column in columns}
     pooled = []
     for column in sorted(columns, key=lambda column: (column.measure, column.tried.argmax())):
-        # A measure that has another's counts stands in only where it was scored alone.
+        # A measure that shares another's counts is used only where that other one was not scored.
         owner = catalogue()[column.measure].counts_of
         if owner != column.measure and (owner, column.version) in present:
             continue

@@ -143,7 +143,7 @@ MEASURES = (
         gate_rank=8,
         title="PLCMOS",
         compute=_plcmos,
-        source="Diener, Purin, Sootla, Saabas, Aichner and Cutler, Interspeech 2023",
+        source="Diener, Purin, Sootla, Saabas, Aichner and Cutler, 2023",
         weakness="Made for packet loss in clips of about 10 s. It forgives steady noise.",
     ),
 )

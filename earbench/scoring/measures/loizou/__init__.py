@@ -45,7 +45,7 @@ MEASURES = (
         worst=distances.LLR_CAP,
         ignores_gain=True,
         source=_SOURCE,
-        weakness="A lost band takes it to its cap. The worst 5% of frames are left out.",
+        weakness="A lost band gives it its worst value. The worst 5% of frames are left out.",
     ),
     _distance(
         name="cepstral_distance",

@@ -112,7 +112,7 @@ def _in_pieces(pair: Pair, mode: _Mode, library: str) -> Outcome:
     return Outcome(
         mode.mapped(float(np.average(scores, weights=shares))),
         {"pieces": len(scores), "lowest_piece": mode.mapped(min(scores))},
-        (f"Too long for PESQ, the pair was scored in {len(scores)} pieces cut at pauses.",),
+        (f"It is too long for PESQ, so it was scored in {len(scores)} pieces cut at pauses.",),
     )
 
 
@@ -187,7 +187,7 @@ _composite_measure = partial(
     mos_scale=True,
     requirement=_PESQ,
     source="Hu and Loizou, 2008",
-    weakness="Fitted to narrowband noise suppressors; a lost band takes it to the floor.",
+    weakness="Fitted to narrowband noise suppressors; a lost band gives it its worst value.",
 )
 
 MEASURES = (

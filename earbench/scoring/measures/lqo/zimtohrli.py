@@ -6,7 +6,7 @@ from earbench.scoring.measures.lqo.pieces import whole_or_in_pieces
 from earbench.scoring.pair import Pair
 
 _RATE = 48_000
-# Past this, its own time warping charges a delay as damage and overlooks an end that is missing.
+# Past this, its own time warping counts a delay as damage and overlooks an end that is missing.
 _SLACK_S = 0.05
 
 
@@ -43,6 +43,6 @@ MEASURES = (
         headline=True,
         requirement=Requirement.extra("zimtohrli", "zimtohrli"),
         source="Google's Zimtohrli 0.2",
-        weakness="Made for differences that are just noticeable, so it spreads poor speech little.",
+        weakness="Made for just-noticeable differences, so it barely separates poor systems.",
     ),
 )

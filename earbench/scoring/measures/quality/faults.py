@@ -32,7 +32,7 @@ _LEAST_MISSING = 0.4
 _FAINT = 0.15
 _BRIDGED_FRAMES = 5
 
-# Damage that a fifth of the frames have, or most half seconds, is the recording's character.
+# Damage in a fifth of the frames, or in most half seconds, is steady and so gives no event.
 _USUAL_SHARE = 0.8
 _STRETCH_FRAMES = 50
 _MOST_USUAL = 0.16

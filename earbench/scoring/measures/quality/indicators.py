@@ -37,7 +37,7 @@ _BREAK_LIMITS = (0.05, 0.25)
 # Past this share of the speech's loudness a break is plain, and a larger one is little worse.
 _PLAIN_BREAK = 0.4
 _HABIT_FRAMES = 10
-# Twice as many breaks are half as bad again.
+# Twice as many breaks are 1.5 times as bad.
 _BREAK_EXPONENT = 0.6
 _SEEN_STALL_S = 0.02
 _LONGEST_STALL_S = 0.2

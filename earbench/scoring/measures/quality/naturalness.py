@@ -1,6 +1,6 @@
 """A small network that rates one signal by itself, as Distill-MOS taught it to.
 
-It never sees the two signals together, so it cannot charge for a difference between them: speech
+It never sees the two signals together, so it cannot penalise a difference between them: speech
 that is not the reference's but sounds as good loses nothing.
 """
 
@@ -45,7 +45,7 @@ def installed_network() -> Network:
 def unnaturalness(scene: Scene, network: Network) -> float:
     """How far the rating falls from the reference to the degraded signal, in MOS.
 
-    The reference goes through the degraded signal's fixed response, which is charged elsewhere.
+    The reference goes through the degraded signal's fixed response, which is counted elsewhere.
     """
     count = len(scene.speech)
     length = min(count, _PIECE_FRAMES) // FRAMES_A_STEP * FRAMES_A_STEP

@@ -17,7 +17,7 @@ ZONE_BINS = 32
 # For each zone: contrast and continuity in both of its halves, harmonicity and peakiness.
 TRAITS = 6
 
-# So few stay in the processor's cache.
+# This many fit in the processor's cache.
 _FRAMES_AT_ONCE = 128
 _WHITENING_BINS = 13
 _CONTINUITY_FRAMES = 2
@@ -58,7 +58,7 @@ def _peakiness(spectra: np.ndarray) -> Floats:
 
 @cache
 def _inverse_transform() -> Floats:
-    """A matrix beats so short an FFT. It gives the real parts, then the imaginary ones."""
+    """A DFT matrix, faster than so short an FFT. It gives the real parts, then the imaginary."""
     images = np.fft.ifft(np.eye(2 * ZONE_BINS).view(complex))
     return np.concatenate([images.real.T, images.imag.T], dtype=np.float32)
 

@@ -16,7 +16,7 @@ export function verdictBadge(verdict, title) {
   return badge(VERDICTS[verdict].label, VERDICTS[verdict].tone, title);
 }
 
-/** The run that starts a series is undecided only for want of a baseline. */
+/** The first run of a series is undecided only because it has no baseline. */
 export function runBadge({ verdict, summary, starts_series }) {
   return starts_series ? badge("No baseline") : verdictBadge(verdict, summary);
 }
