@@ -1,9 +1,6 @@
-"""Forced alignment: the best path through the phones of known words, with optional pauses.
+"""Forced alignment: the best path through the phones of known words, with optional pauses."""
 
-hmmlearn would treat this chain as a full matrix, at a cost of its length squared for each frame.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,11 +8,11 @@ import numpy as np
 
 from earbench.asr.hmm import STATES_PER_PHONE
 from earbench.audio.arrays import Floats, Indices, Mask
-from earbench.compiled import compiled
 from earbench.errors import InputError, LimitError
 
 # Frames times states, at a byte each: about three minutes of speech.
 MAX_CELLS = 200_000_000
+_BATCH_CELLS = 16_000_000
 _PAST_A_PAUSE = STATES_PER_PHONE + 1
 
 
@@ -40,6 +37,10 @@ class Chain:
     def least_frames(self) -> int:
         return max(STATES_PER_PHONE, int(np.count_nonzero(~self.pauses)))
 
+    @property
+    def word_starts(self) -> Indices:
+        return np.flatnonzero(self.pauses[:-1] & ~self.pauses[1:]) + 1
+
     def align(self, log_likelihoods: Floats) -> Indices:
         """The state of each frame, given (frames, states) emission scores."""
         frames = len(log_likelihoods)
@@ -50,39 +51,68 @@ class Chain:
             )
         if frames * len(self.states) > MAX_CELLS:
             raise LimitError("Forced alignment takes about three minutes of speech at a time.")
-        word_starts = np.flatnonzero(self.pauses[:-1] & ~self.pauses[1:]) + 1
-        scores = np.ascontiguousarray(log_likelihoods, np.float32)
-        places: Indices = _best_places(scores, self.states, word_starts[1:])
-        return self.states[places]
+        return next(align_each([(self, log_likelihoods)]))
 
 
-@compiled()
-def _best_places(scores: Floats, states: Indices, later_word_starts: Indices) -> Indices:
-    frames, length = len(scores), len(states)
-    advances = np.zeros((frames, length), np.uint8)
-    best = np.full(length, -np.inf)
-    for place in range(0, min(length, _PAST_A_PAUSE), STATES_PER_PHONE):
-        best[place] = scores[0, states[place]]
+def align_each(utterances: Iterable[tuple[Chain, Floats]]) -> Iterator[Indices]:
+    """`Chain.align` of many utterances that are known to fit, which is faster together."""
+    batch: list[tuple[Chain, Floats]] = []
+    states = frames = 0
+    for chain, scores in utterances:
+        states, frames = states + len(chain.states), max(frames, len(scores))
+        if batch and states * frames > _BATCH_CELLS:
+            yield from _best_paths(batch)
+            batch, states, frames = [], len(chain.states), len(scores)
+        batch.append((chain, scores))
+    if batch:
+        yield from _best_paths(batch)
 
-    before = np.empty(length)
-    for frame in range(1, frames):
+
+def _best_paths(batch: Sequence[tuple[Chain, Floats]]) -> Iterator[Indices]:
+    """One Viterbi search over the chains, laid end to end with an impossible state before each."""
+    width, frames = batch[0][1].shape[1] + 1, max(len(scores) for _, scores in batch)
+    emitted = np.zeros((frames, len(batch), width), np.float32)
+    emitted[:, :, -1] = -np.inf
+    for index, (_, scores) in enumerate(batch):
+        # Small sums lose little in single precision.
+        emitted[: len(scores), index, :-1] = scores - scores.max(axis=1, keepdims=True)
+    chains = [chain for chain, _ in batch]
+    columns = np.concatenate(
+        [index * width + np.append(width - 1, chain.states) for index, chain in enumerate(chains)]
+    )
+    ends = np.cumsum([1 + len(chain.states) for chain in chains])
+    starts = np.append(0, ends[:-1]) + 1
+    # The first word's skip leads from the impossible state, which is where every path begins.
+    word_starts = np.concatenate(
+        [start + chain.word_starts for start, chain in zip(starts, chains, strict=True)]
+    )
+    word_ends = word_starts - _PAST_A_PAUSE
+
+    advances = np.zeros((frames, len(columns)), bool)
+    skips = np.empty((frames, len(word_starts)), bool)
+    best, before = np.full((2, len(columns)), -np.inf, np.float32)
+    best[starts - 1] = 0
+    finals = dict.fromkeys((len(scores) - 1 for _, scores in batch), best)
+    for frame, row in enumerate(emitted.reshape(frames, -1)):
         before, best = best, before
-        best[0] = before[0]
-        for place in range(1, length):
-            advances[frame, place] = before[place - 1] > before[place]
-            best[place] = max(before[place - 1], before[place])
-        for place in later_word_starts:
-            if before[place - _PAST_A_PAUSE] > best[place]:
-                advances[frame, place] = _PAST_A_PAUSE
-                best[place] = before[place - _PAST_A_PAUSE]
-        for place in range(length):
-            best[place] += scores[frame, states[place]]
+        np.greater(before[:-1], before[1:], out=advances[frame, 1:])
+        np.maximum(before[:-1], before[1:], out=best[1:])
+        skipping, pausing = before[word_ends], best[word_starts]
+        np.greater(skipping, pausing, out=skips[frame])
+        best[word_starts] = np.maximum(skipping, pausing)
+        best += row.take(columns, mode="clip")
+        if frame in finals:
+            finals[frame] = best.copy()
 
-    place = length - 1
-    if length > STATES_PER_PHONE and best[place - STATES_PER_PHONE] > best[place]:
-        place -= STATES_PER_PHONE
-    places = np.empty(frames, np.intp)
-    for frame in range(frames - 1, -1, -1):
-        places[frame] = place
-        place -= advances[frame, place]
-    return places
+    word_at = {place: word for word, place in enumerate(word_starts.tolist())}
+    for (chain, scores), start, end in zip(batch, starts, ends.tolist(), strict=True):
+        final, place, places = finals[len(scores) - 1], end - 1, []
+        if final[place - STATES_PER_PHONE] > final[place]:
+            place -= STATES_PER_PHONE
+        for frame in reversed(range(len(scores))):
+            places.append(place)
+            if place in word_at and skips.item(frame, word_at[place]):
+                place -= _PAST_A_PAUSE
+            else:
+                place -= advances.item(frame, place)
+        yield chain.states[np.array(places[::-1]) - start]

@@ -11,9 +11,6 @@ from typing import Self
 
 import numpy as np
 
-# The routine behind `BaseHMM.decode`. That class imports scikit-learn, which takes a second.
-from hmmlearn._hmmc import viterbi
-
 from earbench.audio.arrays import Floats, Indices
 
 STATES_PER_PHONE = 3
@@ -74,10 +71,30 @@ class PhoneLoop:
             stop = start + _WINDOW_STEPS
             window = log_likelihoods[start : stop + _LOOK_AHEAD_STEPS]
             scaled = np.multiply(window, self.acoustic_scale, dtype=np.float64)
-            _, states = viterbi(initial, self.transitions, scaled)
-            path[start:stop] = states[:_WINDOW_STEPS]
+            path[start:stop] = self._viterbi(initial, scaled)[:_WINDOW_STEPS]
             initial = self.transitions[path[:stop][-1]]
         return path
+
+    def _viterbi(self, initial: Floats, scores: Floats) -> list[int]:
+        """Only the best scores are kept, and the steps are found again from them."""
+        with np.errstate(divide="ignore"):
+            scores[0] += np.log(initial)
+            arrivals = np.log(self.transitions.T)
+            moves = np.log(self.moves.transpose(1, 2, 0).copy())
+            entries = np.log(self.entries.T.copy())
+            bigram = np.log(self.bigram) - self.insertion_penalty
+        # Moving within phones and then between them takes a seventh of the full matrix's sums.
+        by_place = scores.reshape(len(scores), -1, STATES_PER_PHONE).transpose(0, 2, 1).copy()
+        highest = np.maximum.reduce
+        for before, now in zip(by_place[:-1, :, None], by_place[1:], strict=True):
+            moved = highest(before + moves)
+            now += np.maximum(moved[:-1], highest(moved[-1, :, None] + bigram) + entries)
+
+        best = by_place.transpose(0, 2, 1).reshape(scores.shape)
+        path = [int(best[-1].argmax())]
+        for before in best[-2::-1]:
+            path.append(int((before + arrivals[path[-1]]).argmax()))
+        return path[::-1]
 
 
 def segments(path: Indices) -> tuple[Indices, Indices]:

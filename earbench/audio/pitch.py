@@ -5,12 +5,13 @@ function's other defaults, and is tested against it. Each frame's dips of YIN's 
 are candidates, and a hidden Markov model of pitch and voicing picks the likeliest path.
 """
 
+from itertools import pairwise
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.lib.stride_tricks import sliding_window_view
 
 from earbench.audio.arrays import Floats, Indices, Samples
 from earbench.audio.framing import blocks, chunks, excerpt, frames
-from earbench.compiled import compiled
 
 RATE = 16_000
 HOP = 160
@@ -27,6 +28,9 @@ _THRESHOLDS = np.arange(1, 101) / 100
 _THRESHOLD_CHANCES = np.diff(1 - (1 - _THRESHOLDS) ** 18 * (1 + 18 * _THRESHOLDS), prepend=0)
 # Of the dips below a threshold, each is this much less likely than the one before.
 _NEXT_DIP = float(np.exp(-2))
+# By a dip's place among them, from 1, and by how many there are. A byte holds either number.
+_DIP_WEIGHTS = np.append(0, _NEXT_DIP ** np.arange(255))
+_DIP_TOTALS = np.maximum(np.cumsum(_DIP_WEIGHTS), 1)
 _NO_DIP = 0.01
 _VOICING_SWITCH = 0.01
 _LARGEST_STEP = 20
@@ -63,97 +67,77 @@ def _differences(rows: Floats) -> Floats:
     return np.ascontiguousarray(normalised)
 
 
-@compiled()
 def _pitch_chances(differences: Floats) -> Floats:
     """Each frame's probability of each pitch bin. What is left over is that of being unvoiced."""
-    count, periods = differences.shape
-    chances = np.zeros((count, _BINS))
-    dips = np.empty(periods, np.intp)
-    for frame in range(count):
-        curve, found, deepest = differences[frame], 0, 0
-        for at in range(periods):
-            is_dip = curve[0] < curve[1] if at == 0 else curve[at] < curve[at - 1]
-            if is_dip and (at == periods - 1 or curve[at] <= curve[at + 1]):
-                dips[found] = at
-                if curve[at] < curve[dips[deepest]]:
-                    deepest = found
-                found += 1
+    is_dip = np.ones(differences.shape, bool)
+    is_dip[:, 1:] = differences[:, 1:] < differences[:, :-1]
+    is_dip[:, 0] = differences[:, 0] < differences[:, 1]
+    is_dip[:, 1:-1] &= differences[:, 1:-1] <= differences[:, 2:]
+    deepest = np.where(is_dip, differences, np.inf).argmin(axis=1)
+    matters = differences < _THRESHOLDS[-1]
+    matters[np.arange(len(deepest)), deepest] = True
+    frame, at = np.nonzero(is_dip & matters)
+    depths = differences[frame, at]
 
-        shares = np.zeros(found)
-        for step in range(len(_THRESHOLDS) if found else 0):
-            total, weight = 0.0, 1.0
-            for dip in range(found):
-                if curve[dips[dip]] < _THRESHOLDS[step]:
-                    total += weight
-                    weight *= _NEXT_DIP
-            if total == 0:
-                shares[deepest] += _NO_DIP * _THRESHOLD_CHANCES[step]
-                continue
-            weight = _THRESHOLD_CHANCES[step] / total
-            for dip in range(found):
-                if curve[dips[dip]] < _THRESHOLDS[step]:
-                    shares[dip] += weight
-                    weight *= _NEXT_DIP
+    # For each dip and threshold: how many dips of its frame are below, before it and in all.
+    below = depths[:, None] < _THRESHOLDS
+    # The running counts wrap around, and their differences are still right.
+    passed = np.zeros((len(at) + 1, len(_THRESHOLDS)), np.uint8)
+    np.cumsum(below, axis=0, dtype=np.uint8, out=passed[1:])
+    bounds = passed[np.searchsorted(frame, np.arange(len(differences) + 1))]
+    ranks, counts = passed[:-1] - bounds[frame], np.diff(bounds, axis=0)
+    portions = _THRESHOLD_CHANCES / _DIP_TOTALS[counts]
+    shares = np.einsum("dt,dt->d", _DIP_WEIGHTS.take(below * (ranks + 1)), portions[frame])
+    shares += (at == deepest[frame]) * (_NO_DIP * ((counts == 0) @ _THRESHOLD_CHANCES))[frame]
 
-        for dip in range(found):
-            at = dips[dip]
-            period = float(_SHORTEST_PERIOD + at)
-            if 0 < at < periods - 1:
-                before, after = curve[at - 1] - curve[at], curve[at + 1] - curve[at]
-                period += (before - after) / (before + after) / 2
-            pitch = max(round(_BINS_AN_OCTAVE * np.log2(RATE / period / LOWEST_HZ)), 0)
-            if pitch < _BINS:
-                chances[frame, pitch] += shares[dip]
-    return chances
+    periods = (_SHORTEST_PERIOD + at).astype(float)
+    inner = (at > 0) & (at < differences.shape[1] - 1)
+    before, after = (
+        differences[frame[inner], at[inner] + side] - depths[inner] for side in (-1, 1)
+    )
+    periods[inner] += (before - after) / (before + after) / 2
+    pitches = np.round(_BINS_AN_OCTAVE * np.log2(RATE / periods / LOWEST_HZ)).clip(0, _BINS)
+    chances = np.zeros((len(differences), _BINS + 1))
+    np.add.at(chances, (frame, pitches.astype(np.intp)), shares)
+    return chances[:, :_BINS]
 
 
 def _best_path(chances: Floats) -> Indices:
-    """The state of each frame: a pitch bin, plus `_BINS` if it is unvoiced."""
-    steps = 1 - np.abs(np.arange(-_LARGEST_STEP, _LARGEST_STEP + 1)) / (_LARGEST_STEP + 1)
-    unvoiced = np.maximum(1 - chances.sum(axis=1), 0) / _BINS
-    return _viterbi(
-        np.log(chances + _IMPOSSIBLE),
-        np.log(unvoiced + _IMPOSSIBLE),
-        np.log(steps),
-        np.log(np.convolve(np.ones(_BINS), steps, "same")),
+    """The state of each frame: a pitch bin, plus `_BINS` if it is unvoiced.
+
+    Viterbi's search, which keeps only the best scores and finds the steps again from them.
+    """
+    triangle = 1 - np.abs(np.arange(-_LARGEST_STEP, _LARGEST_STEP + 1)) / (_LARGEST_STEP + 1)
+    steps = np.log(triangle)
+    # From the voicing of the last axis but one to that of the first, at the pitch of the last.
+    leaving = np.log(
+        [[1 - _VOICING_SWITCH, _VOICING_SWITCH], [_VOICING_SWITCH, 1 - _VOICING_SWITCH]]
     )
+    leaving = leaving[:, :, None] - np.log(np.convolve(np.ones(_BINS), triangle, "same"))
 
+    scores = np.empty((len(chances), 2, _BINS), np.float32)
+    scores[:, 0] = np.log(chances + _IMPOSSIBLE)
+    scores[:, 1] = np.log(np.maximum(1 - chances.sum(axis=1), 0) / _BINS + _IMPOSSIBLE)[:, None]
+    steps, leaving = steps.astype(np.float32), leaving.astype(np.float32)
 
-@compiled()
-def _viterbi(voiced: Floats, unvoiced: Floats, steps: Floats, step_totals: Floats) -> Indices:
-    """All are logarithms. Only the best scores are kept, and the steps found again from them."""
-    count = len(voiced)
-    stay, switch = np.log(1 - _VOICING_SWITCH), np.log(_VOICING_SWITCH)
-    scores: NDArray[np.float64] = np.zeros((count, 2, _BINS))
-    leaving = np.full(_BINS + 2 * _LARGEST_STEP, -np.inf)
-    for frame in range(count):
-        for voicing in range(2):
-            best = scores[frame, voicing]
-            if frame > 0:
-                same, other = scores[frame - 1, voicing], scores[frame - 1, 1 - voicing]
-                for pitch in range(_BINS):
-                    either = max(same[pitch] + stay, other[pitch] + switch)
-                    leaving[pitch + _LARGEST_STEP] = either - step_totals[pitch]
-                    best[pitch] = -np.inf
-                for step in range(len(steps)):
-                    shifted, cost = leaving[step:], steps[step]
-                    for pitch in range(_BINS):
-                        arriving = shifted[pitch] + cost
-                        best[pitch] = arriving if arriving > best[pitch] else best[pitch]
-            for pitch in range(_BINS):
-                best[pitch] += unvoiced[frame] if voicing else voiced[frame, pitch]
+    # Both voicings lie in one row, with room for the largest step around each.
+    padded = np.full((3, _BINS + _LARGEST_STEP), -np.inf, np.float32)
+    width = 2 * padded.shape[1]
+    shifted = sliding_window_view(padded.ravel(), width)[: len(steps)]
+    costs, sums = np.repeat(steps[:, None], width, axis=1), np.empty(shifted.shape, np.float32)
+    highest = np.maximum.reduce
+    for before, now in pairwise(scores):
+        # Scores near zero keep their precision.
+        before -= highest(before, axis=None)
+        highest(before + leaving, axis=1, out=padded[:2, _LARGEST_STEP:])
+        now += highest(np.add(shifted, costs, out=sums)).reshape(2, -1)[:, :_BINS]
 
-    path = np.empty(count, np.intp)
-    path[-1] = scores[-1].argmax()
-    for frame in range(count - 2, -1, -1):
-        next_voicing, next_pitch = divmod(path[frame + 1], _BINS)
-        top = -np.inf
-        for voicing in range(2):
-            lowest = max(next_pitch - _LARGEST_STEP, 0)
-            for pitch in range(lowest, min(next_pitch + _LARGEST_STEP + 1, _BINS)):
-                score = scores[frame, voicing, pitch] - step_totals[pitch]
-                score += steps[pitch - next_pitch + _LARGEST_STEP]
-                score += stay if voicing == next_voicing else switch
-                if score > top:
-                    top, path[frame] = score, voicing * _BINS + pitch
-    return path
+    path = [int(scores[-1].argmax())]
+    for before in scores[-2::-1]:
+        voicing, pitch = divmod(path[-1], _BINS)
+        low, high = max(pitch - _LARGEST_STEP, 0), min(pitch + _LARGEST_STEP + 1, _BINS)
+        arriving = before[:, low:high] + leaving[voicing, :, low:high]
+        arriving += steps[low - pitch + _LARGEST_STEP :][: high - low]
+        voicing, offset = divmod(int(arriving.argmax()), high - low)
+        path.append(voicing * _BINS + low + offset)
+    return np.array(path[::-1])

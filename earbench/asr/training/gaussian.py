@@ -3,7 +3,7 @@
 import numpy as np
 
 from earbench.asr import features
-from earbench.asr.forced import Chain
+from earbench.asr.forced import Chain, align_each
 from earbench.asr.hmm import STATES_PER_PHONE
 from earbench.asr.mixtures import Mixture
 from earbench.asr.training.corpus import Corpus, Progress
@@ -39,9 +39,8 @@ def train_mixtures(corpus: Corpus, progress: Progress) -> tuple[Mixture, list[In
                 mixtures[state] = mixtures[state].reestimated(own, floor)
 
     def realign() -> None:
-        stacked = Mixture.stack(mixtures)
-        for index, utterance in enumerate(corpus.training):
-            paths[index] = utterance.chain.align(stacked.log_likelihoods(observations[index]))
+        scores = map(Mixture.stack(mixtures).log_likelihoods, observations)
+        paths[:] = align_each(zip((each.chain for each in corpus.training), scores, strict=True))
 
     progress("Aligning from a flat start.")
     for _ in range(_SINGLE_GAUSSIAN_PASSES):

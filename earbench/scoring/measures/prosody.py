@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from earbench.audio.arrays import Floats, Samples
+from earbench.audio.pitch import track_pitch
 from earbench.scoring.measure import WIDEBAND_RATE, Measure, MeasureError, Outcome
 from earbench.scoring.pair import Pair
 
@@ -31,9 +32,6 @@ def voicing_error(pair: Pair) -> float:
 
 
 def _pitch(samples: Samples, _rate: int) -> Floats:
-    # numba takes a third of a second to import.
-    from earbench.audio.pitch import track_pitch
-
     return track_pitch(samples)
 
 
