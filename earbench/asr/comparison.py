@@ -1,7 +1,7 @@
 """What was recognised against what was said: one alignment, and the counts that it gives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,7 +9,6 @@ from typing import Literal
 from earbench.asr.counts import Counts
 from earbench.asr.edits import Mode, align
 from earbench.asr.labels import Label
-from earbench.asr.phones import PHONE_CLASS
 
 Kind = Literal["hit", "deletion", "substitution", "insertion"]
 
@@ -46,12 +45,12 @@ class Comparison:
     def counts(self) -> Counts:
         return _count(self.steps)
 
-    def by_phone_class(self) -> dict[str, Counts]:
-        """Counts for vowels, fricatives and so on. Labels outside ARPAbet are `other`."""
-        classes = defaultdict(list)
+    def by_phone_class(self, classes: Mapping[str, str]) -> dict[str, Counts]:
+        """Counts for each of the phones' classes. Labels that have none are `other`."""
+        members = defaultdict(list)
         for step in self.steps:
-            classes[PHONE_CLASS.get(step.label.name, "other")].append(step)
-        return {name: _count(steps) for name, steps in sorted(classes.items())}
+            members[classes.get(step.label.name, "other")].append(step)
+        return {name: _count(steps) for name, steps in sorted(members.items())}
 
 
 def compare(said: Sequence[Label], heard: Sequence[Label], mode: Mode = "htk") -> Comparison:

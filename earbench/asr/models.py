@@ -19,15 +19,17 @@ from earbench.asr.dictionary import DATA, Dictionary
 from earbench.asr.hmm import PhoneLoop
 from earbench.asr.mixtures import Mixture
 from earbench.asr.network import Network
+from earbench.asr.ngrams import Ngrams
 from earbench.asr.recogniser import Recogniser
 from earbench.errors import InputError, UnavailableError
 
 DEFAULT_MODEL = "hybrid"
 FOLDER_VARIABLE = "EARBENCH_PHONE_MODELS"
 
-_FORMAT = 1
+# Format 2 adds a hybrid model's filters and n-grams.
+_FORMATS = (1, 2)
 # Only the large arrays are worth half precision.
-_HALVED = ("means", "variances", "stem", "mixing", "head")
+_HALVED = ("means", "variances", "stem", "mixing", "head", "log_chances", "log_backoffs")
 
 
 def installed_models() -> dict[str, Path]:
@@ -62,17 +64,20 @@ def load_model(model: str | Path | None = None) -> Recogniser:
 
 
 def save_model(recogniser: Recogniser, path: Path) -> None:
-    arrays: dict[str, Any] = {"format": _FORMAT, "phones": recogniser.phones}
-    for part in (recogniser.loop, recogniser.emissions):
+    arrays: dict[str, Any] = {"format": 2 if recogniser.ngrams else 1, "phones": recogniser.phones}
+    for part in filter(None, (recogniser.loop, recogniser.emissions, recogniser.ngrams)):
         for name in _field_names(part):
-            arrays[name] = np.asarray(getattr(part, name), np.float16 if name in _HALVED else None)
+            if (values := getattr(part, name)) is not None:
+                arrays[name] = np.asarray(values, np.float16 if name in _HALVED else None)
     if recogniser.own_dictionary:
         arrays["dictionary"] = np.frombuffer(recogniser.own_dictionary.text.encode(), np.uint8)
+    if recogniser.own_classes:
+        arrays["classes"] = list(recogniser.own_classes.items())
 
     # A running service may be reading the folder.
     unfinished = path.with_name(f"{path.name}.part")
     with unfinished.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+        np.savez_compressed(file, allow_pickle=False, **arrays)
     unfinished.replace(path)
 
 
@@ -80,18 +85,23 @@ def save_model(recogniser: Recogniser, path: Path) -> None:
 def _load(path: Path, _stamp: tuple[int, int]) -> Recogniser:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            if arrays["format"] != _FORMAT:
-                raise ValueError(f"its format is {arrays['format']}, and {_FORMAT} is needed")
+            if arrays["format"] not in _FORMATS:
+                raise ValueError(f"its format is {arrays['format']}, and 1 or 2 is needed")
             kind = Network if "stem" in arrays else Mixture
             text = arrays["dictionary"].tobytes().decode() if "dictionary" in arrays else None
             loop: list[Any] = [arrays[name][()] for name in _field_names(PhoneLoop)]
+            weights = [name for name in _field_names(kind) if name in arrays]
             return Recogniser(
                 tuple(arrays["phones"].tolist()),
                 PhoneLoop(*loop),
-                kind(*(arrays[name].astype(np.float32) for name in _field_names(kind))),
+                kind(**{name: arrays[name].astype(np.float32) for name in weights}),
                 Dictionary(text) if text else None,
+                Ngrams(*map(arrays.__getitem__, _field_names(Ngrams)))
+                if "runs" in arrays
+                else None,
+                dict(arrays["classes"].tolist()) if "classes" in arrays else None,
             )
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path.name} is not a phoneme model of earbench: {error}") from error
 
 

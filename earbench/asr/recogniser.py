@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from earbench.asr import features
+from earbench.asr import beam, features
 from earbench.asr.dictionary import Dictionary, english
+from earbench.asr.forced import Chain
 from earbench.asr.hmm import STATES_PER_PHONE, PhoneLoop, segments
 from earbench.asr.labels import Label
 from earbench.asr.mixtures import Mixture
 from earbench.asr.network import STEP_FRAMES, Network
-from earbench.asr.phones import SILENCE, without_pauses
+from earbench.asr.ngrams import Ngrams
+from earbench.asr.phones import SILENCE, phone_classes, without_pauses
 from earbench.asr.text import words_of
 from earbench.audio.arrays import Indices, Samples
 from earbench.audio.resample import resample
@@ -35,10 +37,17 @@ class Recogniser:
     loop: PhoneLoop
     emissions: Mixture | Network
     own_dictionary: Dictionary | None = None
+    ngrams: Ngrams | None = None
+    own_classes: dict[str, str] | None = None
 
     @property
     def dictionary(self) -> Dictionary:
         return self.own_dictionary or english()
+
+    @property
+    def classes(self) -> dict[str, str]:
+        """The class of each phone whose class is known, such as `vowel`."""
+        return self.own_classes or phone_classes(self.phones)
 
     @property
     def step(self) -> int:
@@ -48,14 +57,16 @@ class Recogniser:
     def recognise(self, samples: Samples, rate: int) -> Recognition:
         """The likeliest phones of a mono signal at any rate."""
         powers = features.mel_powers(resample(samples, rate, features.RATE))
-        path = self.loop.best_path(self.scores(powers, self.step))
+        path = self.best_path(self.scores(powers, self.step))
         return Recognition(self.labels(path, len(samples) / rate))
+
+    def best_path(self, scores: Samples) -> Indices:
+        if self.ngrams:
+            return beam.best_path(scores, self.loop, self.ngrams)
+        return self.loop.best_path(scores)
 
     def force_align(self, samples: Samples, rate: int, text: str) -> list[Label]:
         """The times, to 10 ms, of the phones of words that are known to be spoken."""
-        # numba takes a third of a second to import, and recognition does without it.
-        from earbench.asr.forced import Chain
-
         words = words_of(text, self.dictionary)
         unknown = [
             word

@@ -10,7 +10,15 @@ from earbench.asr.comparison import Comparison, compare
 from earbench.asr.counts import Counts
 from earbench.asr.edits import Mode
 from earbench.asr.labels import Label, Transcriptions
-from earbench.asr.phones import ARPABET, PAUSES, TIMIT_PHONES, fold_timit, is_arpabet, plain_arpabet
+from earbench.asr.phones import (
+    ARPABET,
+    PAUSES,
+    TIMIT_PHONES,
+    fold_timit,
+    is_arpabet,
+    phone_classes,
+    plain_arpabet,
+)
 from earbench.errors import InputError, LimitError
 
 # A vocabulary of words would give a matrix that nobody can read.
@@ -44,7 +52,7 @@ class Results(BaseModel):
             sentences=len(comparisons),
             sentences_correct=sum(each.counts.errors == 0 for each in comparisons),
             counts=whole.counts,
-            classes=whole.by_phone_class(),
+            classes=whole.by_phone_class(phone_classes(step.label.name for step in whole.steps)),
             confusions={name: dict(row) for name, row in sorted(confusions.items())},
             unrecognised=unrecognised,
         )

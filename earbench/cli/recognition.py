@@ -92,7 +92,10 @@ def hresults(
 
 @commands.command(rich_help_panel="Recognition")
 def train_recogniser(
-    corpora: Annotated[list[Path], typer.Argument(help="Folders in LibriSpeech's layout.")],
+    corpora: Annotated[
+        list[Path],
+        typer.Argument(help="Folders of speech with a .txt for each file, or as in LibriSpeech."),
+    ],
     out: Annotated[Path, typer.Option(help="The model to write, NAME.npz.")],
     kind: Annotated[
         Literal["gaussian", "hybrid"], typer.Option(help="hybrid needs the train extra.")
@@ -100,17 +103,26 @@ def train_recogniser(
     dictionary: Annotated[
         Path | None, typer.Option(help="A word and its phones on each line. Unset: CMUdict.")
     ] = None,
+    classes: Annotated[
+        Path | None,
+        typer.Option(help="A class and its phones on each line. Unset: those of ARPAbet or IPA."),
+    ] = None,
+    noise: Annotated[
+        Path | None, typer.Option(help="A folder of noises to train a hybrid model in.")
+    ] = None,
+    rooms: Annotated[
+        Path | None, typer.Option(help="A folder of rooms' impulse responses, likewise.")
+    ] = None,
     hours: Annotated[
         float, typer.Option(min=0.001, help="The most speech to use. An hour takes up to 1 GB.")
     ] = 10,
-    epochs: Annotated[
-        int, typer.Option(min=1, help="For a hybrid model. A tenth more train on sequences.")
-    ] = 60,
+    epochs: Annotated[int, typer.Option(min=1, help="For a hybrid model.")] = 40,
     seed: Annotated[int, typer.Option(min=0, help="For a hybrid model.")] = 0,
 ) -> None:
     """Train a phoneme recogniser on your own talkers or language."""
     from earbench.asr.dictionary import Dictionary
     from earbench.asr.models import save_model
+    from earbench.asr.phones import read_classes
     from earbench.asr.training import recipe
     from earbench.files import read_text
 
@@ -122,6 +134,9 @@ def train_recogniser(
         corpora,
         kind=kind,
         dictionary=Dictionary(read_text(dictionary)) if dictionary else None,
+        classes=read_classes(read_text(classes)) if classes else None,
+        noise=noise,
+        rooms=rooms,
         hours=hours,
         epochs=epochs,
         seed=seed,

@@ -50,7 +50,7 @@ def test_a_hybrid_model_learns_and_its_seed_decides_it(corpus, speech_files):
 
 def test_numpy_runs_the_network_that_torch_trained():
     torch = pytest.importorskip("torch")
-    from earbench.asr.training.torch_network import FoldedNetwork, TrainableNetwork
+    from earbench.asr.training.torch_network import TrainableNetwork
 
     torch.manual_seed(0)
     model, log_mels = TrainableNetwork(phone_count=5), torch.randn(1, 90, features.BANDS)
@@ -59,9 +59,8 @@ def test_numpy_runs_the_network_that_torch_trained():
             model(3 * torch.randn(4, 90, features.BANDS) + 1)
         expected = model.head(model.eval()(log_mels)).reshape(90, 15).softmax(dim=1)
     network = model.exported(np.zeros(15))
-    folded = FoldedNetwork(network).log_posteriors(log_mels).detach().exp().reshape(90, 15)
-    for found in (np.exp(network.log_likelihoods(log_mels[0].numpy(), step=1)), folded.numpy()):
-        np.testing.assert_allclose(found, expected.numpy(), atol=1e-4)
+    found = np.exp(network.log_likelihoods(log_mels[0].numpy(), step=1))
+    np.testing.assert_allclose(found, expected.numpy(), atol=1e-4)
 
 
 def test_the_sequence_loss_is_the_share_of_all_paths_that_have_the_right_phones():
@@ -89,7 +88,9 @@ def test_states_follow_a_change_of_tempo():
     rng = np.random.default_rng(0)
     samples = rng.standard_normal(48000, np.float32) * np.repeat(np.float32([1e-3, 1, 1e-3]), 16000)
     for _ in range(10):
-        log_mels, states = augment.perturbed(samples, np.repeat([0, 1, 0], 100), rng)
+        log_mels, states = augment.perturbed(
+            samples, np.repeat([0, 1, 0], 100), augment.Surroundings(), rng
+        )
         loudness = log_mels[:, 5:20].mean(axis=1)
         loud = loudness > (np.median(loudness[:50]) + loudness.max()) / 2
         assert np.count_nonzero(loud != states) <= 4

@@ -10,9 +10,11 @@ from earbench.asr import features
 from earbench.asr.dictionary import Dictionary
 from earbench.asr.forced import Chain
 from earbench.asr.hmm import STATES_PER_PHONE
-from earbench.asr.librispeech import entries, in_turn
+from earbench.asr.librispeech import in_turn
 from earbench.asr.phones import SILENCE
+from earbench.asr.sources import find_speech
 from earbench.asr.text import words_of
+from earbench.asr.transcripts import without_times
 from earbench.audio.arrays import Samples
 from earbench.audio.decode import read_recording
 from earbench.audio.resample import resample
@@ -53,16 +55,19 @@ def read_corpus(
     skipped: Counter[str] = Counter()
     unknown: Counter[str] = Counter()
     seconds = 0.0
-    for entry in in_turn(entry for folder in folders for entry in entries(folder)):
+    for source in in_turn(source for folder in folders for source in find_speech(folder)):
+        if source.text is None:
+            skipped["without a transcript in a .txt of the same name or a *.trans.txt"] += 1
+            continue
         if seconds >= hours * 3600:
             skipped[f"beyond the limit of {hours:g} hours"] += 1
             continue
-        words = words_of(entry.text, dictionary)
+        words = words_of(without_times(source.text), dictionary)
         if missing := dictionary.unknown(words):
             unknown.update(missing)
             skipped["with a word that is not in the dictionary"] += 1
             continue
-        recording = read_recording(entry.audio)
+        recording = read_recording(source.path)
         samples = resample(recording.samples, recording.rate, features.RATE)
         pronounced = [dictionary[word] for word in words]
         if len(samples) > _LONGEST_SECONDS * features.RATE:
@@ -70,7 +75,7 @@ def read_corpus(
         elif not words or len(samples) < _least_samples(pronounced) or not samples.any():
             skipped["silent, without words, or too short for the words"] += 1
         else:
-            spoken.append((entry.talker, samples, pronounced))
+            spoken.append((source.talker, samples, pronounced))
             seconds += len(samples) / features.RATE
 
     for reason, count in skipped.items():
@@ -79,7 +84,10 @@ def read_corpus(
         commonest = ", ".join(word for word, _ in unknown.most_common(10))
         progress(f"The commonest unknown words are: {commonest}.")
     if len(spoken) < 2:
-        raise InputError(f"Training needs two or more usable utterances; found {len(spoken)}.")
+        causes = "".join(f" {count} are {reason}." for reason, count in skipped.items())
+        raise InputError(
+            f"Training needs two or more usable utterances; found {len(spoken)}.{causes}"
+        )
     heard = {phone for _, _, words in spoken for word in words for phone in word}
     phones = (SILENCE, *sorted(heard - {SILENCE}))
     training, held_out = _split([_utterance(*one, phones) for one in spoken])

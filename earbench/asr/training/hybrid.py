@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from torch.nn import functional
 
 from earbench.asr import features
+from earbench.asr.forced import align_each
 from earbench.asr.hmm import STATES_PER_PHONE, PhoneLoop, segments
 from earbench.asr.network import STEP_FRAMES, Network
 from earbench.asr.training import augment
 from earbench.asr.training.corpus import Corpus, Progress, Utterance, talker_seconds
 from earbench.asr.training.muon import Muon
 from earbench.asr.training.sequence import sequence_loss
-from earbench.asr.training.torch_network import FoldedNetwork, TrainableNetwork
+from earbench.asr.training.torch_network import TrainableNetwork
 from earbench.audio.arrays import Floats, Indices
 
 _EXCERPT_FRAMES = 96 * STEP_FRAMES
@@ -27,17 +27,23 @@ _REALIGN_AT = (0.12, 0.4)
 # Talkers who say little are drawn more often: the variety of voices is what a small corpus lacks.
 _TALKER_BALANCE = 0.25
 
-# Sequence training: each weight's step as a share of its size, and the decoder that it trains for.
-_SEQUENCE_RATE = 1.5e-3
+# From this share of the run on, the network learns for the phones that this decoder finds.
+_SEQUENCES_FROM = 0.6
 _SEQUENCE_SCALE = 1.5
 _SEQUENCE_PENALTY = -2.0
-_SEQUENCE_PRIOR_WEIGHT = 0.3
+_LEAST_POSTERIOR = 1e-20
 # Some of the frame loss remains, so that the posteriors still tell where a phone is.
-_FRAME_LOSS_WEIGHT = 0.1
+_FRAME_LOSS_WEIGHT = 0.2
 
 
 def train_network(
-    corpus: Corpus, paths: list[Indices], *, epochs: int, seed: int, progress: Progress
+    corpus: Corpus,
+    paths: list[Indices],
+    surroundings: augment.Surroundings,
+    *,
+    epochs: int,
+    seed: int,
+    progress: Progress,
 ) -> tuple[Network, list[Indices]]:
     """The trained network, and the state paths as it realigned them."""
     torch.manual_seed(seed)
@@ -52,57 +58,30 @@ def train_network(
     for epoch in range(epochs):
         if epoch > 1 and epoch in [round(share * epochs) for share in _REALIGN_AT]:
             paths = _realigned(model.exported(_log_priors(paths, state_count)), corpus.training)
-        batches = list(_batches(corpus.training, paths, rng, masked=True))
+        on_sequences = epoch >= _SEQUENCES_FROM * epochs
+        loop = PhoneLoop.estimate(paths, len(corpus.phones), STEP_FRAMES)
+        loop = replace(loop, acoustic_scale=_SEQUENCE_SCALE, insertion_penalty=_SEQUENCE_PENALTY)
+        batches = list(_batches(corpus.training, paths, surroundings, rng))
         total = 0.0
         for index, (log_mels, targets) in enumerate(batches):
             rate = _LEARNING_RATE * _scheduled((epoch + index / len(batches)) / epochs)
-            loss = model.loss(log_mels, targets)
+            loss, logits = model.frame_loss(log_mels, targets)
+            if on_sequences:
+                loss = _FRAME_LOSS_WEIGHT * loss + _sequence_loss(logits, targets, loop)
             model.zero_grad()
             torch.autograd.backward(loss)
             adam.param_groups[0]["lr"] = rate
             adam.step()
             muon.step(rate)
             total += loss.item()
-        progress(f"Epoch {epoch + 1} of {epochs}: loss {total / len(batches):.3f}.")
+        kind = "sequence" if on_sequences else "frame"
+        progress(f"Epoch {epoch + 1} of {epochs}: {kind} loss {total / len(batches):.3f}.")
     return model.exported(_log_priors(paths, state_count)), paths
 
 
-def refine_network(
-    network: Network,
-    loop: PhoneLoop,
-    corpus: Corpus,
-    paths: list[Indices],
-    *,
-    epochs: int,
-    seed: int,
-    progress: Progress,
-) -> Network:
-    """Train further, for the phones that the decoder finds rather than for single frames."""
-    rng = np.random.default_rng([seed, 1])
-    model = FoldedNetwork(network)
-    loop = replace(loop, acoustic_scale=_SEQUENCE_SCALE, insertion_penalty=_SEQUENCE_PENALTY)
-    log_priors = torch.from_numpy(_SEQUENCE_PRIOR_WEIGHT * network.log_priors)
-    weights = list(model.weights.values())
-    sizes = [float(weight.detach().square().mean().sqrt()) for weight in weights]
-    adam = torch.optim.Adam([{"params": [weight]} for weight in weights], fused=True)
-
-    for epoch in range(epochs):
-        batches = list(_batches(corpus.training, paths, rng, masked=False))
-        total = 0.0
-        for index, (log_mels, targets) in enumerate(batches):
-            log_posteriors, states = model.log_posteriors(log_mels), targets[:, :, 0]
-            scores = log_posteriors.logsumexp(dim=2) - log_priors
-            loss = sequence_loss(scores, states[:, STEP_FRAMES // 2 :: STEP_FRAMES].numpy(), loop)
-            frame_loss = functional.nll_loss(log_posteriors.flatten(0, 2), states.flatten())
-            adam.zero_grad()
-            torch.autograd.backward(loss + _FRAME_LOSS_WEIGHT * frame_loss)
-            rate = _SEQUENCE_RATE * _scheduled((epoch + index / len(batches)) / epochs)
-            for group, size in zip(adam.param_groups, sizes, strict=True):
-                group["lr"] = rate * size
-            adam.step()
-            total += loss.item()
-        progress(f"Sequence epoch {epoch + 1} of {epochs}: loss {total / len(batches):.3f}.")
-    return model.exported()
+def _sequence_loss(logits: torch.Tensor, targets: torch.Tensor, loop: PhoneLoop) -> torch.Tensor:
+    scores = logits.softmax(dim=3).mean(dim=2).add(_LEAST_POSTERIOR).log()
+    return sequence_loss(scores, targets[:, STEP_FRAMES // 2 :: STEP_FRAMES, 0].numpy(), loop)
 
 
 def _scheduled(share_done: float) -> float:
@@ -112,16 +91,17 @@ def _scheduled(share_done: float) -> float:
 def _batches(
     utterances: Sequence[Utterance],
     paths: Sequence[Indices],
+    surroundings: augment.Surroundings,
     rng: np.random.Generator,
-    *,
-    masked: bool,
 ) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
     """One epoch: perturbed utterances joined end to end, cut into excerpts and shuffled."""
     seconds = talker_seconds(utterances)
     shares = np.array([seconds[utterance.talker] for utterance in utterances]) ** -_TALKER_BALANCE
     repeats = (shares / shares.mean() + rng.random(len(shares))).astype(int)
     drawn = rng.permutation(np.repeat(np.arange(len(utterances)), repeats))
-    perturbed = [augment.perturbed(utterances[i].samples, paths[i], rng) for i in drawn]
+    perturbed = [
+        augment.perturbed(utterances[i].samples, paths[i], surroundings, rng) for i in drawn
+    ]
 
     count = -(-sum(len(states) for _, states in perturbed) // _EXCERPT_FRAMES)
     log_mels = np.resize(
@@ -130,9 +110,8 @@ def _batches(
     targets = np.resize(
         np.concatenate([_targets(states) for _, states in perturbed]), (count, _EXCERPT_FRAMES, 3)
     )
-    if masked:
-        for excerpt in log_mels:
-            augment.mask(excerpt, rng)
+    for excerpt in log_mels:
+        augment.mask(excerpt, rng)
     for batch in np.array_split(rng.permutation(count), -(-count // _BATCH_EXCERPTS)):
         yield torch.from_numpy(log_mels[batch]), torch.from_numpy(targets[batch])
 
@@ -146,11 +125,9 @@ def _targets(path: Indices) -> Indices:
 
 
 def _realigned(network: Network, utterances: Sequence[Utterance]) -> list[Indices]:
-    paths = []
-    for utterance in utterances:
-        log_mels = features.log_mels(features.mel_powers(utterance.samples))
-        paths.append(utterance.chain.align(network.log_likelihoods(log_mels, step=1)))
-    return paths
+    log_mels = (features.log_mels(features.mel_powers(each.samples)) for each in utterances)
+    scores = (network.log_likelihoods(each, step=1) for each in log_mels)
+    return list(align_each(zip((each.chain for each in utterances), scores, strict=True)))
 
 
 def _log_priors(paths: Sequence[Indices], state_count: int) -> Floats:

@@ -1,7 +1,5 @@
 """The network of `earbench.asr.network` in the form that PyTorch can train."""
 
-from dataclasses import replace
-
 import numpy as np
 import torch
 from torch import nn
@@ -9,14 +7,16 @@ from torch.nn import functional
 
 from earbench.asr.features import BANDS
 from earbench.asr.hmm import STATES_PER_PHONE
-from earbench.asr.network import STEM_FRAMES, STEP_FRAMES, Network
+from earbench.asr.network import PATCH_BANDS, PATCH_HOP, STEM_FRAMES, STEP_FRAMES, Network
 from earbench.audio.arrays import Floats, Samples
 
+FILTERS = 64
 CHANNELS = 256
 BLOCKS = 8
 TAPS = 5
 
 _STEM_MARGIN = (STEM_FRAMES - STEP_FRAMES) // 2
+_PLACES = (BANDS - PATCH_BANDS) // PATCH_HOP + 1
 _DROPOUT = 0.1
 _LABEL_SMOOTHING = 0.05
 _NEIGHBOUR_WEIGHT = 0.25
@@ -44,9 +44,8 @@ class Block(nn.Module):
 class TrainableNetwork(nn.Module):
     def __init__(self, phone_count: int) -> None:
         super().__init__()
-        self.stem = nn.Conv2d(
-            BANDS, CHANNELS, (1, STEM_FRAMES), (1, STEP_FRAMES), (0, _STEM_MARGIN), bias=False
-        )
+        self.filters = nn.Linear(STEM_FRAMES * PATCH_BANDS, FILTERS)
+        self.stem = nn.Conv2d(_PLACES * FILTERS, CHANNELS, 1, bias=False)
         self.norm = nn.BatchNorm2d(CHANNELS)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
         self.last_norm = nn.BatchNorm2d(CHANNELS, affine=False)
@@ -58,7 +57,10 @@ class TrainableNetwork(nn.Module):
 
     def forward(self, log_mels: torch.Tensor) -> torch.Tensor:
         """From (excerpts, frames, bands) to (excerpts, steps, channels)."""
-        image = log_mels[:, None].permute(0, 3, 1, 2)
+        padded = functional.pad(log_mels, (0, 0, _STEM_MARGIN, _STEM_MARGIN))
+        patches = padded.unfold(1, STEM_FRAMES, STEP_FRAMES).unfold(2, PATCH_BANDS, PATCH_HOP)
+        filtered = functional.relu(self.filters(patches.flatten(3))).flatten(2)
+        image = filtered[:, None].permute(0, 3, 1, 2)
         hidden = functional.relu(self.norm(self.stem(image)), inplace=True)
         for block in self.blocks:
             hidden = block(hidden)
@@ -69,18 +71,24 @@ class TrainableNetwork(nn.Module):
         blocks = [block for block in self.blocks if isinstance(block, Block)]
         return [self.stem.weight, *(block.mixing.weight for block in blocks)]
 
-    def loss(self, log_mels: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-        """`targets` has each frame's state, previous phone and next phone."""
+    def frame_loss(
+        self, log_mels: torch.Tensor, targets: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The loss, and the logits by (excerpts, steps, frames of a step, states).
+
+        `targets` has each frame's state, previous phone and next phone.
+        """
         hidden = self(log_mels)
+        logits = self.head(hidden).unflatten(2, (STEP_FRAMES, -1))
         states = targets[:, :, 0].flatten()
         neighbours = targets[:, STEP_FRAMES // 2 :: STEP_FRAMES, 1:].flatten()
         state_loss = functional.cross_entropy(
-            self.head(hidden).reshape(len(states), -1), states, label_smoothing=_LABEL_SMOOTHING
+            logits.flatten(0, 2), states, label_smoothing=_LABEL_SMOOTHING
         )
         neighbour_loss = functional.cross_entropy(
             self.neighbours(hidden).reshape(len(neighbours), -1), neighbours
         )
-        return state_loss + 2 * _NEIGHBOUR_WEIGHT * neighbour_loss
+        return state_loss + 2 * _NEIGHBOUR_WEIGHT * neighbour_loss, logits
 
     def exported(self, log_priors: Floats) -> Network:
         blocks = [block for block in self.blocks if isinstance(block, Block)]
@@ -96,37 +104,9 @@ class TrainableNetwork(nn.Module):
             head=_array((self.head.weight * gain).T),
             head_bias=_array(self.head(shift)),
             log_priors=log_priors.astype(np.float32),
+            filters=_array(self.filters.weight.T),
+            filter_bias=_array(self.filters.bias),
         )
-
-
-class FoldedNetwork:
-    """An exported network that can be trained further, without normalisation or dropout."""
-
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self.weights = {
-            name: torch.tensor(values, requires_grad=True)
-            for name, values in vars(network).items()
-            if name != "log_priors"
-        }
-
-    def log_posteriors(self, log_mels: torch.Tensor) -> torch.Tensor:
-        """From (excerpts, frames, bands) to (excerpts, steps, frames of a step, states)."""
-        weights = self.weights
-        padded = functional.pad(log_mels, (0, 0, _STEM_MARGIN, _STEM_MARGIN)).flatten(1)
-        windows = padded.unfold(1, STEM_FRAMES * BANDS, STEP_FRAMES * BANDS)
-        hidden = functional.relu(windows @ weights["stem"] + weights["stem_bias"])
-        blocks = zip(weights["taps"], weights["mixing"], weights["mixing_bias"], strict=True)
-        for taps, mixing, bias in blocks:
-            image, kernel = hidden[:, None].permute(0, 3, 1, 2), taps.T[:, None, None]
-            spread = functional.conv2d(image, kernel, padding=(0, TAPS // 2), groups=CHANNELS)
-            hidden = hidden + functional.relu(spread.permute(0, 2, 3, 1)[:, 0] @ mixing + bias)
-        logits = hidden @ weights["head"] + weights["head_bias"]
-        return logits.reshape(*hidden.shape[:2], STEP_FRAMES, -1).log_softmax(dim=3)
-
-    def exported(self) -> Network:
-        trained = {name: _array(weight) for name, weight in self.weights.items()}
-        return replace(self._network, **trained)
 
 
 def _folded(convolution: nn.Conv2d, norm: nn.BatchNorm2d) -> tuple[Samples, Samples]:

@@ -15,9 +15,9 @@ from earbench.asr.training.corpus import Utterance
 
 _MIXTURE_SCALES = (0.2, 0.3, 0.45)
 _MIXTURE_PENALTIES = (-2.0, -1.0, 0.0, 1.0)
-_NETWORK_SCALES = (1.5, 2.2, 3.3, 5.0)
-_NETWORK_PENALTIES = (-4.0, -2.0, -1.0, 0.0)
-_PRIOR_WEIGHTS = (0.0, 0.3, 0.6)
+_NETWORK_SCALES = (1.5, 2.0, 2.7)
+_NETWORK_PENALTIES = (-3.0, -2.0, -1.0)
+_PRIOR_WEIGHTS = (0.0, 0.3)
 _MOST_UTTERANCES = 30
 
 
@@ -43,8 +43,9 @@ def _trials(
         scores = [variant.scores(each, variant.step) for each in powers]
         for scale, penalty in settings:
             loop = replace(variant.loop, acoustic_scale=scale, insertion_penalty=penalty)
+            trial = replace(variant, loop=loop)
             counts = Counts()
             for utterance, emitted in zip(utterances, scores, strict=True):
-                heard = without_pauses(variant.labels(loop.best_path(emitted), utterance.seconds))
+                heard = without_pauses(trial.labels(trial.best_path(emitted), utterance.seconds))
                 counts += compare(without_pauses(map(Label, utterance.phones)), heard).counts
-            yield replace(variant, loop=loop), counts
+            yield trial, counts

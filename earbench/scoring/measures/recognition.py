@@ -81,7 +81,7 @@ def _heard(pair: Pair, recognition: Recognition) -> list[Label]:
 def _phone_details(comparison: Comparison, options: Options) -> dict[str, JsonValue]:
     details = count_details(comparison.counts)
     if options.evidence:
-        classes = comparison.by_phone_class()
+        classes = comparison.by_phone_class(load_model(options.phone_model).classes)
         details["classes"] = {name: counts.model_dump() for name, counts in classes.items()}
         details["alignment"] = alignment_details(comparison)
     return details
