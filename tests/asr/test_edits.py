@@ -9,6 +9,7 @@ import pytest
 from earbench.asr import edits
 from earbench.asr.comparison import WILDCARD, compare
 from earbench.asr.counts import Counts
+from earbench.asr.phones import PHONE_CLASS, phone_classes
 from tests.asr.helpers import labels
 
 
@@ -95,7 +96,7 @@ def test_wildcards_take_labels_without_counting_them():
 
 
 def test_errors_are_blamed_on_the_class_of_the_phone():
-    classes = compare(labels("s iy m"), labels("f iy m t")).by_phone_class()
+    classes = compare(labels("s iy m"), labels("f iy m t")).by_phone_class(PHONE_CLASS)
     assert classes == {
         "fricative": Counts(substitutions=1),
         "nasal": Counts(hits=1),
@@ -121,3 +122,12 @@ def test_long_sequences_without_anchors_use_every_label_once(heard, monkeypatch)
     rows, columns = zip(*edits.align(said, heard), strict=True)
     assert [row for row in rows if row is not None] == list(range(len(said)))
     assert [column for column in columns if column is not None] == list(range(len(heard)))
+
+
+def test_phones_have_classes_in_the_alphabets_that_are_known_and_in_no_other():
+    assert set(phone_classes(["ix", "AH0", "ax-h", "h#"]).values()) == {"vowel"}
+    ipa = {"ˈaɪ": "vowel", "y": "vowel", "ẽ": "vowel", "t͡ʃ": "affricate", "pʰ": "stop"}  # noqa: RUF001
+    ipa |= {"ç": "fricative", "j": "approximant", "ŋ": "nasal"}
+    assert phone_classes(ipa) == ipa
+    # SAMPA shares its consonants with ARPAbet, so only its vowels would go missing.
+    assert phone_classes(["p", "t", "k", "s", "m", "@", "I", "i:", "{"]) == {}

@@ -2,14 +2,14 @@ import itertools
 
 import numpy as np
 import pytest
-from hmmlearn.base import BaseHMM
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
-from earbench.asr import hmm
-from earbench.asr.forced import Chain
+from earbench.asr import beam, hmm
+from earbench.asr.forced import Chain, align_each
 from earbench.asr.hmm import PhoneLoop, segments
 from earbench.asr.mixtures import Mixture
+from earbench.asr.ngrams import Ngrams
 from earbench.errors import InputError
 
 
@@ -25,7 +25,7 @@ def loop(rng):
 
 
 def test_the_path_is_that_of_hmmlearns_public_decoder(loop, rng):
-    class GivenScores(BaseHMM):
+    class GivenScores(pytest.importorskip("hmmlearn.base").BaseHMM):
         def _compute_log_likelihood(self, scores):
             return scores
 
@@ -41,6 +41,40 @@ def test_decoding_in_windows_gives_the_same_path(loop, rng, monkeypatch):
     monkeypatch.setattr(hmm, "_WINDOW_STEPS", 130)
     monkeypatch.setattr(hmm, "_LOOK_AHEAD_STEPS", 60)
     assert loop.best_path(scores).tolist() == whole.tolist()
+
+
+def log_chance(ngrams, phones):
+    total, history = 0, ""
+    for phone in phones:
+        chance, history = ngrams.follow(history, phone)
+        total += chance
+    return total
+
+
+def test_ngrams_share_out_all_probability_and_remember_three_phones(rng):
+    spoken = [[0, 1, 2, 3], [3, 1, 2, 0]] * 20 + [rng.integers(4, size=9).tolist()]
+    ngrams = Ngrams.estimate(spoken, phone_count=5)
+    every = itertools.product(range(5), repeat=5)
+    assert logsumexp([log_chance(ngrams, phones) for phones in every]) == pytest.approx(0, abs=1e-9)
+    assert log_chance(ngrams, [0, 1, 2, 3]) > log_chance(ngrams, [0, 1, 2, 0]) + 2
+
+
+def test_a_wide_beam_finds_the_best_of_all_paths(rng, monkeypatch):
+    for name in ("_MOST_STATES", "_STATE_BEAM", "_MOST_HYPOTHESES", "_BEAM"):
+        monkeypatch.setattr(beam, name, 1000)
+    moves, entries = np.triu(rng.uniform(0.1, 1, (2, 3, 4))), rng.uniform(0.1, 1, (2, 3))
+    loop = PhoneLoop(moves, entries, np.ones((2, 2)), 1.5, -1.0)
+    ngrams = Ngrams.estimate([rng.integers(2, size=30).tolist()], phone_count=2)
+    paths = np.array(list(itertools.product(range(6), repeat=4)))
+    # Each path follows the last state of silence, which it does not stay in.
+    paths = paths[paths[:, 0] != 2]
+    priors = np.log(loop.transitions[np.insert(paths[:, :-1], 0, 2, axis=1), paths]).sum(axis=1)
+    priors += [log_chance(ngrams, segments(path)[0].tolist()) for path in paths]
+    for _ in range(20):
+        scores = rng.normal(size=(4, 6))
+        scores[0, 2] = -100
+        best = paths[(priors + 1.5 * scores[np.arange(4), paths].sum(axis=1)).argmax()]
+        assert beam.best_path(scores, loop, ngrams).tolist() == best.tolist()
 
 
 def test_a_repeated_phone_is_two_segments():
@@ -60,6 +94,13 @@ def test_forced_alignment_finds_the_best_of_all_paths(rng):
         scores = rng.normal(size=(13, 9)).astype(np.float32)
         best = candidates[scores[np.arange(13), candidates].sum(axis=1).argmax()]
         assert Chain.of([[1], [2]], silence=0).align(scores).tolist() == best.tolist()
+
+
+def test_utterances_align_together_as_they_do_alone(rng):
+    chains = [Chain.of(rng.integers(1, 4, (words, 2)).tolist(), 0) for words in (3, 0, 1, 5)]
+    utterances = [(chain, rng.normal(size=(rng.integers(30, 60), 12))) for chain in chains]
+    for (chain, scores), path in zip(utterances, align_each(utterances), strict=True):
+        assert path.tolist() == chain.align(scores).tolist()
 
 
 def test_forced_alignment_needs_a_frame_for_each_state():

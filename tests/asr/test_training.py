@@ -1,12 +1,15 @@
 import itertools
+import shutil
 
 import numpy as np
 import pytest
+import soundfile
 
 from earbench.asr import features
 from earbench.asr.dictionary import Dictionary, english
 from earbench.asr.hmm import PhoneLoop, segments
 from earbench.asr.models import load_model, save_model
+from earbench.asr.phones import PHONE_CLASS, read_classes
 from earbench.asr.text import words_of
 from earbench.asr.training import augment
 from earbench.asr.training.corpus import read_corpus
@@ -29,15 +32,26 @@ def accuracy(recogniser, file):
 def test_a_model_learns_its_own_alphabet_and_keeps_its_dictionary(corpus, speech_files, tmp_path):
     words = {word for file in speech_files for word in words_of(text_of(file)) if word in english()}
     entries = (f"{word} {' '.join(f'<{p}>' for p in english()[word])}" for word in sorted(words))
-    trained = train_recogniser([corpus], dictionary=Dictionary("\n".join(entries)))
+    vowels = " ".join(f"<{phone}>" for phone, name in PHONE_CLASS.items() if name == "vowel")
+    messages = []
+    trained = train_recogniser(
+        [corpus],
+        dictionary=Dictionary("\n".join(entries)),
+        classes=read_classes(f"vowel {vowels}"),
+        progress=messages.append,
+    )
+    [unclassed] = [message for message in messages if "no class" in message]
+    assert "<s>" in unclassed and "<ah>" not in unclassed
     save_model(trained, tmp_path / "own.npz")
     recogniser = load_model(tmp_path / "own.npz")
-    assert "<ah>" in recogniser.phones
+    assert recogniser.classes["<ah>"] == "vowel"
     assert accuracy(recogniser, speech_files[-1]) > 70
 
 
-def test_a_hybrid_model_learns_and_its_seed_decides_it(corpus, speech_files):
+def test_a_hybrid_model_learns_and_its_seed_decides_it(corpus, speech_files, tmp_path, monkeypatch):
     pytest.importorskip("torch")
+    monkeypatch.setattr("earbench.asr.training.torch_network.BLOCKS", 3)
+    monkeypatch.setattr("earbench.asr.training.tuning._NETWORK_PENALTIES", [-2.0])
 
     def train(epochs, seed):
         return train_recogniser([corpus], kind="hybrid", epochs=epochs, seed=seed, hours=0.005)
@@ -45,7 +59,10 @@ def test_a_hybrid_model_learns_and_its_seed_decides_it(corpus, speech_files):
     first, again, other = (train(1, seed).emissions.mixing for seed in (0, 0, 1))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
-    assert accuracy(train(30, 0), speech_files[2]) > 40
+    save_model(train(60, 0), tmp_path / "own.npz")
+    recogniser = load_model(tmp_path / "own.npz")
+    assert recogniser.ngrams
+    assert accuracy(recogniser, speech_files[2]) > 40
 
 
 def test_numpy_runs_the_network_that_torch_trained():
@@ -96,6 +113,35 @@ def test_states_follow_a_change_of_tempo():
         assert np.count_nonzero(loud != states) <= 4
 
 
+def test_recorded_noise_and_rooms_fill_the_pauses(tmp_path, monkeypatch):
+    for name in ("_NOISY_SHARE", "_RECORDED_SHARE_OF_NOISE", "_ROOM_SHARE"):
+        monkeypatch.setattr(augment, name, 1)
+    rng = np.random.default_rng(0)
+    sounds = {"noise": np.sin(np.arange(4000)), "rooms": rng.normal(size=8000) / np.arange(1, 8001)}
+    for name, samples in sounds.items():
+        (tmp_path / name).mkdir()
+        soundfile.write(tmp_path / name / "one.wav", 0.2 * samples, 16000)
+    surroundings = augment.Surroundings.read(tmp_path / "noise", tmp_path / "rooms")
+    burst = np.pad(rng.standard_normal(8000, np.float32), (0, 24000))
+    log_mels, states = augment.perturbed(burst, np.repeat(range(40), 5), surroundings, rng)
+    just_after, long_after = log_mels[states == 11], log_mels[states > 30]
+    assert just_after[:, 32].mean() > long_after[:, 32].mean() + 0.5
+    hum = features.mel_powers(np.float32(sounds["noise"])).mean(axis=0).argmax()
+    assert abs(long_after.mean(axis=0).argmax() - hum) <= 1
+
+
+def test_training_takes_the_layout_that_an_experiment_takes(speech_files, tmp_path):
+    for file in speech_files[:4]:
+        shutil.copy(file, tmp_path)
+    for file in speech_files[:3]:
+        shutil.copy(file.with_suffix(".txt"), tmp_path)
+    messages = []
+    found = read_corpus([tmp_path], english(), hours=1, progress=messages.append)
+    talkers = sorted(utterance.talker for utterance in found.training + found.held_out)
+    assert talkers == [file.stem.partition("-")[0] for file in speech_files[:3]]
+    assert "1 utterances without a transcript" in messages[0]
+
+
 def test_held_out_talkers_are_not_trained_on(data_dir):
     folders = [data_dir / "speech/train", data_dir / "speech/train-more-talkers"]
     found = read_corpus(folders, english(), hours=0.7, progress=print)
@@ -114,7 +160,7 @@ def test_unusable_utterances_are_reported(corpus):
 
 
 def test_a_corpus_that_is_not_one_is_refused(corpus, tmp_path):
-    with pytest.raises(InputError, match="LibriSpeech's layout"):
+    with pytest.raises(InputError, match="not a folder"):
         train_recogniser([tmp_path / "nowhere"])
     with pytest.raises(InputError, match="usable utterances; found 0"):
         train_recogniser([corpus], dictionary=Dictionary("a ah"))
