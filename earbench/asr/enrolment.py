@@ -6,11 +6,20 @@ from collections.abc import Mapping
 _LEAST_TEST_SHARE = 0.25
 
 
-def enrolling_utterances(seconds: Mapping[str, float], wanted_seconds: float) -> list[str]:
-    """Which of one talker's utterances enrol. The choice does not depend on their order."""
+def enrolling_utterances(
+    seconds: Mapping[str, float], wanted_seconds: float, told: Mapping[str, bool] | None = None
+) -> list[str]:
+    """Which of one talker's utterances enrol: those told to or, if none is, the longest.
+
+    An utterance that is told not to is always a test. The choice does not depend on their order.
+    """
+    told = told or {}
+    if any(told.values()):
+        return sorted(utterance for utterance, enrols in told.items() if enrols)
     most = len(seconds) - max(1, int(_LEAST_TEST_SHARE * len(seconds)))
+    free = sorted(seconds.keys() - told.keys(), key=lambda name: (-seconds[name], name))
     chosen, total = [], 0.0
-    for utterance in sorted(seconds)[:most]:
+    for utterance in free[:most]:
         if total >= wanted_seconds:
             break
         chosen.append(utterance)

@@ -1,9 +1,9 @@
 """Speaker identification by covariance models and the arithmetic-harmonic sphericity measure.
 
 The measure is Bimbot and Mathan's (1993). The analysis is that of the bandwidth-extension study
-of Faundez-Zanuy, Nilsson and Kleijn: pre-emphasis by 0.95 and 30 ms Hamming windows every 10 ms.
-Two things are added. Pauses are left out, and each recording's own mean is removed, so that
-neither the room's noise nor a change of microphone is taken for the voice.
+of Faundez-Zanuy, Nilsson and Kleijn: pre-emphasis by 0.95 and Hamming windows that overlap by two
+thirds. Two things are added. Pauses are left out, and each recording's own mean is removed, so
+that neither the room's noise nor a change of microphone is taken for the voice.
 """
 
 from collections.abc import Mapping
@@ -23,10 +23,10 @@ from earbench.errors import InputError
 Cepstra = Literal["mel", "lp"]
 
 DEFAULT_ORDER = 20
+DEFAULT_FRAME_MS = 30
 _PRE_EMPHASIS = 0.95
-_FRAME_S = 0.03
-_HOP_S = 0.01
-_N_FFT = 512
+_HOPS_A_FRAME = 3
+_LEAST_N_FFT = 512
 _MEL_BANDS = 40
 # Whatever is 60 dB below the speech is ignored, which keeps an empty band from deciding.
 _FLOOR = 1e-6
@@ -54,8 +54,8 @@ class Voice:
         """The covariance at unit trace, since the measure ignores scale, and safely invertible."""
         if not self.is_measurable:
             raise InputError(
-                f"A voice needs {_FRAMES_PER_COEFFICIENT * len(self.scatter) * _HOP_S:.2f} s of "
-                f"changing speech, and there is {self.frames * _HOP_S:.2f} s.",
+                f"A voice needs {_FRAMES_PER_COEFFICIENT * len(self.scatter)} frames of "
+                f"changing speech, and there are {self.frames}.",
                 code="too_short",
             )
         shape: Floats = self.scatter / np.trace(self.scatter) + 1e-9 * np.eye(len(self.scatter))
@@ -67,11 +67,15 @@ class Voice:
 
 
 def voice_of(
-    samples: Samples, rate: int, kind: Cepstra = "mel", order: int = DEFAULT_ORDER
+    samples: Samples,
+    rate: int,
+    kind: Cepstra = "mel",
+    order: int = DEFAULT_ORDER,
+    frame_ms: float = DEFAULT_FRAME_MS,
 ) -> Voice:
     """The model of one recording at 8 or 16 kHz, on cepstra c1 to c`order`."""
     emphasised = samples[1:] - np.float32(_PRE_EMPHASIS) * samples[:-1]
-    length, hop = round(_FRAME_S * rate), round(_HOP_S * rate)
+    length, hop = round(frame_ms * rate / 1000), round(frame_ms * rate / 1000 / _HOPS_A_FRAME)
     power = frame_power(emphasised, length, hop)
     if not power.any():
         return Voice(np.zeros((order, order)), 0)
@@ -98,7 +102,8 @@ def identify(voice: Voice, enrolled: Mapping[str, Voice]) -> str | None:
 
 def _mel_cepstra(rows: Floats, rate: int, order: int) -> Floats:
     window = np.hamming(rows.shape[1]).astype(np.float32)
-    powers = band_powers(rows, window, _N_FFT, mel_filterbank(rate, _N_FFT, _MEL_BANDS))
+    n_fft = max(_LEAST_N_FFT, 1 << (len(window) - 1).bit_length())
+    powers = band_powers(rows, window, n_fft, mel_filterbank(rate, n_fft, _MEL_BANDS))
     return cepstra(np.log(powers / powers.mean() + _FLOOR), order + 1)[:, 1:]
 
 

@@ -35,6 +35,7 @@ def speakers(
     study: str,
     cepstra: Annotated[Literal["mel", "lp"], typer.Option(help="Mel cepstra or LPCC.")] = "mel",
     order: Annotated[int, typer.Option(min=4, max=32, help="How many of them.")] = 20,
+    frame_ms: Annotated[float, typer.Option(min=10, max=64, help="The length of a frame.")] = 30,
     enrol: Annotated[
         Literal["reference", "condition"],
         typer.Option(help="Enrol on clean speech, or on each condition's own."),
@@ -48,7 +49,12 @@ def speakers(
     from earbench.documents.recognition import IdentificationQuery
 
     query = IdentificationQuery(
-        cepstra=cepstra, order=order, enrol=enrol, enrol_seconds=enrol_seconds, where=where or []
+        cepstra=cepstra,
+        order=order,
+        frame_ms=frame_ms,
+        enrol=enrol,
+        enrol_seconds=enrol_seconds,
+        where=where or [],
     )
     with RecognitionCalls() as client:
         found = client.identification(study, query)
@@ -59,7 +65,7 @@ def speakers(
     lengths = [enrolment.seconds for enrolment in found.talkers.values()]
     typer.echo(
         f"{len(lengths)} talkers, each enrolled on {min(lengths):.0f} to {max(lengths):.0f} s of "
-        f"the {enrol}; {order} {cepstra} cepstra."
+        f"the {enrol}; {order} {cepstra} cepstra of {frame_ms:g} ms frames."
     )
     rows = [("(references)", found.reference), *found.conditions.items()]
     width = max(len(name or _NO_CONDITION) for name, _ in rows)
@@ -84,7 +90,8 @@ def _format_counts(measure: "PooledMeasure") -> str:
 
 def _format_rate(found: "IdentificationRate") -> str:
     rate = "-" if found.rate is None else f"{found.rate:.1f}%"
-    return f"{rate:>6}  {found.correct} of {found.tests}{_left_out(found.left_out)}"
+    band = ", below 4 kHz" if found.sample_rate == 8000 else ""
+    return f"{rate:>6}  {found.correct} of {found.tests}{_left_out(found.left_out)}{band}"
 
 
 def _left_out(count: int) -> str:

@@ -32,6 +32,7 @@ class StudyCounts(Document):
 class IdentificationQuery(Submission):
     cepstra: Literal["mel", "lp"] = "mel"
     order: int = Field(default=20, ge=4, le=32)
+    frame_ms: float = Field(default=30, ge=10, le=64, description="Frames overlap by two thirds.")
     enrol: Literal["reference", "condition"] = Field(
         default="reference",
         description="Enrol on clean speech, or on speech that went through the same condition.",
@@ -46,6 +47,8 @@ class IdentificationRate(Document):
     rate: float | None = Field(description="Per cent. A silent test counts as wrong.")
     left_out: int = Field(description="Tests that are unreadable, or whose talker is not enrolled.")
     talkers: int = Field(description="How many there were to choose from.")
+    by_talker: dict[str, float] = Field(description="The rate of each talker who has a test.")
+    sample_rate: int = Field(description="Of the analysis: 8 kHz if the enrolment is narrowband.")
 
 
 class Enrolment(Document):

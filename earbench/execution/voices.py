@@ -8,7 +8,7 @@ from earbench.scoring.records import Side
 
 
 def model_voices(
-    readers: list[PairReader], side: Side, rate: int, cepstra: Cepstra, order: int
+    readers: list[PairReader], side: Side, rate: int, cepstra: Cepstra, order: int, frame_ms: float
 ) -> list[Voice | None]:
     """None stands for a file that cannot be read."""
     voices: list[Voice | None] = []
@@ -20,5 +20,5 @@ def model_voices(
             voices.append(None)
         else:
             samples = resample(recording.samples, recording.rate, rate)
-            voices.append(voice_of(samples, rate, cepstra, order))
+            voices.append(voice_of(samples, rate, cepstra, order, frame_ms))
     return voices

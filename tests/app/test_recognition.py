@@ -10,6 +10,7 @@ from earbench.audio.resample import resample
 from earbench.client import LocalPair
 from earbench.client.recognition import RecognitionCalls
 from earbench.documents.recognition import IdentificationQuery
+from earbench.errors import InputError
 from earbench.scoring.records import Options
 from tests.asr.helpers import read
 
@@ -104,6 +105,46 @@ def test_test_speech_is_never_enrolled(client, calls, tmp_path):
         rate = calls.identification("s", IdentificationQuery(enrol=enrol)).conditions["b"]
         assert rate.tests == 12
         assert rate.correct <= 5
+
+
+def test_the_longest_recording_enrols_unless_a_tag_says_which(client, calls, spoken_pairs):
+    copies = spoken_pairs[::2]
+    submit(client, copies)
+    query = IdentificationQuery(enrol_seconds=1)
+    for talker, enrolment in calls.identification("s", query).talkers.items():
+        own = [soundfile.info(p.reference).duration for p in copies if p.tags["talker"] == talker]
+        assert enrolment.seconds == pytest.approx(max(own), abs=0.01)
+
+    shortest = min(copies, key=lambda pair: soundfile.info(pair.reference).duration)
+    submit(client, [replace(shortest, tags=shortest.tags | {"enrol": "Yes"})])
+    enrolment = calls.identification("s").talkers[shortest.tags["talker"]]
+    assert enrolment.seconds == pytest.approx(soundfile.info(shortest.reference).duration, abs=0.01)
+
+    submit(client, [replace(shortest, tags=shortest.tags | {"enrol": "maybe"})])
+    with pytest.raises(InputError, match="yes or no"):
+        calls.identification("s")
+
+
+def test_an_extension_of_narrowband_references_is_heard(client, calls, tmp_path):
+    """The talkers differ only above 5 kHz, which the references lack."""
+    rng, pairs = np.random.default_rng(0), []
+    seconds = np.arange(24000) / 16000
+    for number in range(12):
+        talker, narrow = number % 4, rng.normal(0, 0.02, 12000).astype(np.float32)
+        whistle = np.sin(2 * np.pi * (5000 + 700 * talker) * seconds) * (seconds % 0.4 < 0.2)
+        files = [tmp_path / f"{number}{side}.wav" for side in "rd"]
+        soundfile.write(files[0], narrow, 8000)
+        soundfile.write(files[1], resample(narrow, 8000, 16000) + 0.01 * whistle, 16000)
+        pairs.append(LocalPair(str(number), *files, "extended", tags={"talker": str(talker)}))
+    submit(client, pairs, ["speaker_distance"])
+    assert "4 kHz is not heard" in next(client.items("s")).scores["speaker_distance"].warnings[0]
+
+    found = calls.identification("s", IdentificationQuery(enrol="condition", frame_ms=15))
+    extended = found.conditions["extended"]
+    assert (extended.sample_rate, found.reference.sample_rate) == (16000, 8000)
+    assert extended.by_talker == dict.fromkeys("0123", 100)
+    assert not found.warnings
+    assert "'extended' may hold above 4 kHz" in calls.identification("s").warnings[0]
 
 
 def test_identification_says_what_it_lacks(client, http, noisy_pairs):

@@ -35,6 +35,19 @@ def test_silence_and_a_moment_of_speech_are_nobody(kind, speech):
         assert identify(voice_of(samples, 16000, kind), enrolled) is None
 
 
+@both_kinds
+def test_half_the_frame_length_gives_twice_the_frames(kind, speech):
+    short, usual, long = (voice_of(speech, 16000, kind, frame_ms=ms).frames for ms in (15, 30, 60))
+    assert (short / usual, usual / long) == pytest.approx((2, 2), abs=0.3)
+
+
+def test_the_longest_recordings_enrol_unless_told_otherwise():
+    seconds = {**dict.fromkeys("abcde", 2.0), "z": 60.0}
+    assert enrolling_utterances(seconds, 60) == ["z"]
+    assert enrolling_utterances(seconds, 60, {"b": True, "z": False}) == ["b"]
+    assert enrolling_utterances(seconds, 3, {"z": False}) == ["a", "b"]
+
+
 def test_enrolment_stops_at_the_wanted_length_and_leaves_tests():
     seconds = dict.fromkeys("hgfedcba", 10.0)
     assert enrolling_utterances(seconds, 25) == ["a", "b", "c"]
