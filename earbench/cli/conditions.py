@@ -93,6 +93,9 @@ def experiment(
     measures: Annotated[
         str | None, typer.Option(help="Names, with commas between. Unset: the plan's.")
     ] = None,
+    phone_model: Annotated[
+        str | None, typer.Option(help="A built-in or installed model's name. Unset: the plan's.")
+    ] = None,
     series: Annotated[str | None, typer.Option(help="The series that the study joins.")] = None,
     submit: Annotated[bool, typer.Option(help="Score the files, or only write them.")] = True,
     dry_run: DryRun = False,
@@ -105,6 +108,7 @@ def experiment(
     from earbench.conditions.experiment import Experiment, folder_name
     from earbench.progress import progress
     from earbench.scoring.catalogue import check_measures
+    from earbench.scoring.records import Options
     from earbench.tables.columns import ROLES
 
     planned = Experiment.load(plan, speech, reserved=ROLES)
@@ -112,6 +116,7 @@ def experiment(
     wanted = measures or planned.plan.measures
     # A misspelt measure is refused now, before the files are made. Named ones need no rate.
     names = check_measures(wanted) or None
+    options = Options(phone_model=phone_model or planned.plan.phone_model)
     with progress("Making files") as update:
         manifest = planned.write(
             out or Path(folder_name(study)),
@@ -127,7 +132,9 @@ def experiment(
             if dry_run:
                 typer.echo(client.preview(study, pairs).describe())
             else:
-                submit_with_progress(client, study, pairs, measures=names, series=series)
+                submit_with_progress(
+                    client, study, pairs, measures=names, options=options, series=series
+                )
 
 
 @commands.command(rich_help_panel=_PANEL)

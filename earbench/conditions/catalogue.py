@@ -4,6 +4,7 @@ import difflib
 
 from earbench.conditions import channels, codecs, command, enhancers, masks, noise, preparation
 from earbench.conditions.extension.extend import Extend
+from earbench.conditions.extension.low_band import LowBand
 from earbench.conditions.room import Room
 from earbench.conditions.step import Step
 from earbench.conditions.subspace import Pklt, Subspace
@@ -18,11 +19,13 @@ FAMILIES: dict[str, tuple[type[Step], ...]] = {
         preparation.Msin,
         preparation.Flat1,
         preparation.Telephone,
+        preparation.Potsband,
         preparation.Lowpass,
     ),
     "Noise": (noise.Mnru, noise.Noise, noise.Talker),
     "Codecs": (
         codecs.G711,
+        codecs.Compand,
         codecs.AmrNb,
         codecs.AmrWb,
         codecs.Opus,
@@ -35,7 +38,7 @@ FAMILIES: dict[str, tuple[type[Step], ...]] = {
     ),
     "Channels": (channels.Loss, channels.Clip, channels.Echo, Room, channels.Delay, channels.Jump),
     "Enhancers": (enhancers.Subtraction, enhancers.Mmse, Subspace, Pklt, masks.IdealMask),
-    "Bandwidth extension": (Extend,),
+    "Bandwidth extension": (Extend, LowBand),
 }
 
 STEPS = {kind.name: kind for family in FAMILIES.values() for kind in family}

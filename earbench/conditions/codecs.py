@@ -21,20 +21,28 @@ _FLUSH_S = 0.06
 _MU_LAW_BIAS = 132
 
 
-class G711(Step):
-    """G.711 at 64 kbit/s, with law a or mu."""
+class Compand(Step):
+    """Quantise to 8 bits by G.711's law a or mu, at the signal's own rate."""
 
-    name = "g711"
+    name = "compand"
     law: Literal["a", "mu"] = "a"
+    rate: ClassVar[int | None] = None
 
     def apply(self, signal: Signal, rng: Generator) -> Signal:
-        linear = pcm16(signal.at(NARROWBAND)).astype(np.int32)
+        linear = pcm16(signal.at(self.rate or signal.rate)).astype(np.int32)
         bias = _MU_LAW_BIAS if self.law == "mu" else 0
         magnitude = np.minimum(np.where(linear < 0, ~linear, linear) + bias, FULL_SCALE - 1)
         # A code keeps the four bits after the leading one and decodes to its interval's middle.
         dropped = np.maximum(np.frexp(magnitude)[1] - 5, 3 if self.law == "mu" else 4)
         decoded = (magnitude >> dropped << dropped) + (1 << (dropped - 1)) - bias
-        return signal.replaced(np.where(linear < 0, -decoded, decoded) / FULL_SCALE, NARROWBAND)
+        return signal.replaced(np.where(linear < 0, -decoded, decoded) / FULL_SCALE, self.rate)
+
+
+class G711(Compand):
+    """G.711 at 64 kbit/s, with law a or mu."""
+
+    name = "g711"
+    rate = NARROWBAND
 
 
 class FfmpegCodec(Step):

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
@@ -57,7 +58,13 @@ class Experiment:
             if taken := condition.tags.keys() & {*_COLUMNS, *reserved}:
                 raise InputError(f"{path}: {min(taken)} means something else; rename that tag.")
             conditions[f"{number:02}-{folder_name(condition.name)}"] = condition
-        return cls(plan, speech, find_speech(speech), conditions)
+        sources = find_speech(speech)
+        if plan.enrol and not any(fnmatchcase(source.name, plan.enrol) for source in sources):
+            raise InputError(
+                f"{path}: enrol = {plan.enrol!r} matches no recording. "
+                f"They have names such as {sources[0].name!r}."
+            )
+        return cls(plan, speech, sources, conditions)
 
     def seed(self, source: Source) -> int:
         return source.seed(self.plan.seed)
@@ -127,8 +134,14 @@ class Experiment:
                     "talker": source.talker,
                     "chain": condition.chain.text,
                     "seed": str(self.seed(source)),
+                    **self._enrolment_tag(source),
                     **condition.tags,
                 }
+
+    def _enrolment_tag(self, source: Source) -> dict[str, str]:
+        if not self.plan.enrol:
+            return {}
+        return {"enrol": "yes" if fnmatchcase(source.name, self.plan.enrol) else "no"}
 
 
 def folder_name(name: str) -> str:

@@ -6,6 +6,7 @@ that the filters of the G.191 software tool library have.
 """
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 import scipy
@@ -39,6 +40,18 @@ _GUARD_S = 0.25
 def lowpass(cutoff_hz: float) -> Response:
     """6 dB down at the cut-off, with a transition of 2% to either side."""
     return {0.98 * cutoff_hz: 0, 1.02 * cutoff_hz: STOP}
+
+
+@cache
+def potsband(rate: int) -> Response:
+    """Each edge is a digital third-order Chebyshev filter of type II, with 50 dB of attenuation."""
+    hertz = np.arange(5, rate / 2, 5)
+    warped, low, high = (np.tan(np.pi * each / rate) for each in (hertz, 300, min(3400, rate / 2)))
+    depth = np.sqrt(10**5 - 1)
+    # How far the stop band begins from the frequency that is 3 dB down.
+    reach = np.cosh(np.arccosh(depth) / 3)
+    edges = np.polynomial.Chebyshev.basis(3)(reach * np.array([warped / low, high / warped]))
+    return dict(zip(hertz, -10 * np.log10(1 + (depth / edges) ** 2).sum(axis=0), strict=True))
 
 
 def gains(response: Response, hertz: Floats) -> Samples:

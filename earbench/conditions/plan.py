@@ -84,6 +84,9 @@ class Plan(BaseModel):
 
     seed: int = Field(default=0, ge=0)
     measures: list[str] | None = None
+    phone_model: str | None = None
+    enrol: str | None = None
+    """A pattern, such as `*/story*`, for the names of the recordings that enrol their talkers."""
 
     @property
     def raw(self) -> RawFormat | None:

@@ -75,6 +75,16 @@ class Telephone(FixedFilter):
     response = filters.TELEPHONE
 
 
+class Potsband(Step):
+    """A gentle telephone band, 3 dB down at 300 and 3400 Hz, like VOICEBOX's potsband."""
+
+    name = "potsband"
+
+    def apply(self, signal: Signal, rng: Generator) -> Signal:
+        response = filters.potsband(signal.rate)
+        return signal.replaced(filters.filtered(signal.samples, signal.rate, response))
+
+
 class Lowpass(Step):
     """A steep low-pass, as for MUSHRA's anchors at 3500 and 7000 Hz."""
 

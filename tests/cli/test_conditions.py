@@ -96,6 +96,12 @@ def test_an_experiment_becomes_a_scored_study(cli, client, plan, tmp_path):
     assert quiet.scores["snr"].value - noisy.scores["snr"].value == pytest.approx(20, abs=0.5)
 
 
+def test_a_plan_names_the_phoneme_model(cli, client, plan, tmp_path):
+    plan.write_text(f'phone_model = "gaussian"\n{plan.read_text()}')
+    cli("experiment", plan, "--out", tmp_path / "out", "--measures", "phone_accuracy")
+    assert all("gaussian" in i.scores["phone_accuracy"].version for i in client.items("anchors"))
+
+
 def test_a_misspelt_measure_stops_an_experiment_before_any_file(cli, plan, tmp_path):
     refused = cli("experiment", plan, "--out", tmp_path / "out", "--measures", "pesq_wd")
     assert "Did you mean" in refused.err

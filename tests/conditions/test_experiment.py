@@ -140,6 +140,16 @@ def test_a_faulty_plan_is_refused_before_any_work(load, old, new, message):
         load(PLAN.replace(old, new))
 
 
+def test_a_plan_says_which_recordings_enrol(load, tmp_path):
+    rows = read_manifest(load('enrol = "*.take"' + PLAN).write(tmp_path / "out"))
+    assert {(row.tags["talker"], row.tags["enrol"]) for row in rows} == {
+        ("ann", "no"),
+        ("bo", "yes"),
+    }
+    with pytest.raises(InputError, match="matches no recording"):
+        load('enrol = "story*"' + PLAN)
+
+
 def test_a_runaway_sweep_is_refused(load):
     with pytest.raises(LimitError, match="12,001 conditions"):
         load(PLAN.replace("[-5, 5]", str(list(range(6000)))))

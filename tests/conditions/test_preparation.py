@@ -37,6 +37,30 @@ def test_the_telephone_band_is_3_db_down_at_its_edges(rate):
     assert max(gain_db("telephone", hertz, rate) for hertz in (100, 3800)) < -60
 
 
+@pytest.mark.parametrize("rate", [8000, 16000])
+def test_potsband_is_two_chebyshev_filters_3_db_down_at_the_same_edges(rate):
+    hertz, expected = [100, 300, 1000, 3400, 3800], 0
+    for edge, kind, ratio in ((300, "highpass", 1 / 4.35), (3400, "lowpass", 4.35)):
+        stop = np.arctan(ratio * np.tan(np.pi * edge / rate)) * rate / np.pi
+        design = scipy.signal.cheby2(3, 50, stop, kind, fs=rate)
+        expected += 20 * np.log10(np.abs(scipy.signal.freqz(*design, hertz, fs=rate)[1]))
+    gains = [gain_db("potsband", each, rate) for each in hertz]
+    assert gains == pytest.approx(expected, abs=0.1)
+    assert gains[1:4] == pytest.approx([-3, 0, -3], abs=0.1)
+
+
+def test_the_low_band_gives_back_a_missing_fundamental():
+    harmonics = np.sin(2 * np.pi * 120 * np.outer(np.arange(RATE) / RATE, range(3, 9))).sum(axis=1)
+    added = np.abs(np.fft.rfft(degrade(harmonics / 20, RATE, "low-band") - harmonics / 20))
+    assert added.argmax() == 120
+    assert added[340:].max() < added[120] / 100
+
+
+def test_companding_is_g711_without_its_band_limit():
+    tone = 0.3 * np.sin(2 * np.pi * 6011 * np.arange(RATE) / RATE)
+    assert np.array_equal(degrade(tone, RATE, "compand:a"), degrade(tone, 8000, "g711:a"))
+
+
 @pytest.mark.parametrize(
     ("chain", "name", "delay"),
     [
