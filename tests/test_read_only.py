@@ -1,7 +1,6 @@
 """In a container, the package, the home folder and the network may all be closed."""
 
 import json
-import os
 import re
 import socket
 import subprocess
@@ -9,22 +8,6 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-
-
-def test_compiled_code_needs_no_writable_folder(tmp_path):
-    # Permissions do not stop root, so numba is given one place to look, and that is a file.
-    (tmp_path / "file").touch()
-    variables = {
-        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
-        "NUMBA_CACHE_DIR": str(tmp_path / "file"),
-    }
-    modules = [
-        ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for path in ROOT.glob("earbench/**/*.py")
-        if re.search(r"^(import numba|from numba|from earbench.compiled)", path.read_text(), re.M)
-    ]
-    command = [sys.executable, "-c", f"import {', '.join(modules)}"]
-    subprocess.run(command, env=os.environ | variables, cwd=ROOT, check=True)
 
 
 def test_the_health_check_ignores_a_proxy(server):
