@@ -124,7 +124,8 @@ def _reverberation(response: Samples) -> Samples:
     """The response from its peak on, with unit energy once the direct sound is taken out."""
     late = response[np.abs(response).argmax() :][:_ROOM_SAMPLES].copy()
     late[:_DIRECT_SAMPLES] = 0
-    return late / float(energy(late) or 1) ** 0.5
+    unit: Samples = late / float(energy(late) or 1) ** 0.5
+    return unit
 
 
 def _in_a_room(
