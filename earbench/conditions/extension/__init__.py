@@ -7,6 +7,6 @@ from the telephone band. The systems are those of three papers:
   extension": a hidden Markov model over a codebook (`codebook`, `phonetic`).
 - Bachhav, Todisco and Evans, "Exploiting explicit memory inclusion for artificial bandwidth
   extension": regression by a Gaussian mixture (`regression`).
-- Faundez-Zanuy, Nilsson and Kleijn, "On the relevance of bandwidth extension for speaker
-  identification": the same, with a cost that punishes too loud a high band (`regression`).
+- The paper on the relevance of bandwidth extension for speaker identification: the same, with
+  Nilsson and Kleijn's cost, which punishes too loud a high band (`regression`).
 """

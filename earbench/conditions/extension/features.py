@@ -20,7 +20,7 @@ def log_mel_energies(speech: Narrowband, bands: int = 10) -> Floats:
 
 
 def cepstra_and_voicing(speech: Narrowband) -> Floats:
-    """Nilsson's features: 15 cepstra, and the best correlation at a pitch period."""
+    """The speaker paper's features: 15 cepstra, and the best correlation at a pitch period."""
     rows = speech.frames_at_8khz().astype(np.float64)
     n_fft = 2 * HOP
     lags = scipy.fft.irfft(np.abs(scipy.fft.rfft(rows, n_fft)) ** 2)
