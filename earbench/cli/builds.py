@@ -40,14 +40,19 @@ def gate(
     ] = None,
     junit: Junit = None,
     markdown: Markdown = None,
+    cache: Annotated[
+        bool, typer.Option(help="Keep scores in EARBENCH_HOME, and score only files that are new.")
+    ] = True,
     as_json: AsJson = False,
     *,
     options: "Options",
 ) -> None:
     """Say whether a build's speech got worse. Exit 0: pass, 1: regression, 2: undecided."""
     from earbench.audio.folders import is_list
+    from earbench.execution.kept_scores import KeptScores
     from earbench.gate.policy import Policy
     from earbench.gate.verdict import compare, listening_command
+    from earbench.settings import load_settings
     from earbench.study.score_many import score_sets
 
     if len(sources) not in (2, 3):
@@ -61,7 +66,10 @@ def gate(
         for name, source in builds.items()
     }
     wanted = [*_gated(rules, sets["before"]), *(measures.split(",") if measures else ())]
-    studies = score_sets(sets, wanted, options)
+    kept = KeptScores(load_settings().home.expanduser() / "gate-scores", wanted) if cache else None
+    studies = score_sets(sets, wanted, options, kept)
+    if kept:
+        kept.drop_unused()
     if are_manifests:
         studies = [study.join(builds[study.name]) for study in studies]
     baseline, candidate = studies

@@ -1,6 +1,6 @@
 """A batch's tasks: opening them, sharing them among jobs, and closing each exactly once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func, select, update
@@ -22,11 +22,12 @@ from earbench.scoring.records import Failure
 _MOST_PAIRS_IN_A_JOB = 16
 _MOST_BYTES_IN_A_JOB = 32_000_000
 _FEWEST_JOBS = 16
+_CACHED_PAIRS_IN_A_JOB = 128
 # Starts the id of a job that is in no queue, since a program with no server made it.
 LOCAL = "local"
 _IS_LOCAL = Task.job.between(LOCAL, f"{LOCAL}z")
 
-StartTasks = Callable[[Session, Batch], list[str]]
+StartTasks = Callable[[Session, Batch, Collection[int]], list[str]]
 """As `start_tasks`, but it also sees that the jobs will be run."""
 
 
@@ -98,8 +99,13 @@ def note_submission(session: Session, batch: Batch) -> None:
     note_changes(session, session.get_one(StudyRow, batch.study_id), changed)
 
 
-def start_tasks(session: Session, batch: Batch, prefix: str = "") -> list[str]:
-    """Make every failed or cancelled task pending. Returns the jobs to be queued for them."""
+def start_tasks(
+    session: Session, batch: Batch, cached: Collection[int], prefix: str = ""
+) -> list[str]:
+    """Make every failed or cancelled task pending. Returns the jobs to be queued for them.
+
+    The items in `cached` should need no scoring, so they go last, in large jobs.
+    """
     reference, degraded = aliased(Audio), aliased(Audio)
     tasks = session.execute(
         select(Task.item_id, func.coalesce(reference.size, 0) + degraded.size)
@@ -110,6 +116,8 @@ def start_tasks(session: Session, batch: Batch, prefix: str = "") -> list[str]:
         # Neighbours share a reference, which is then analysed once.
         .order_by(Item.reference, Item.id)
     ).all()
+    quick = [item_id for item_id, _ in tasks if item_id in cached]
+    tasks = [task for task in tasks if task.item_id not in cached]
     most_pairs = min(_MOST_PAIRS_IN_A_JOB, 1 + len(tasks) // _FEWEST_JOBS)
     groups: list[list[int]] = []
     group_bytes = 0
@@ -119,6 +127,8 @@ def start_tasks(session: Session, batch: Batch, prefix: str = "") -> list[str]:
             group_bytes = 0
         groups[-1].append(item_id)
         group_bytes += size
+    step = _CACHED_PAIRS_IN_A_JOB
+    groups += [quick[start : start + step] for start in range(0, len(quick), step)]
     return assign_jobs(session, batch.id, groups, prefix)
 
 
@@ -178,7 +188,9 @@ def unfinished_jobs(session: Session, job_ids: Sequence[str]) -> list[str]:
 
 def pending_jobs(session: Session, batch_id: str, most: int) -> list[str]:
     jobs = select(Task.job).filter_by(batch_id=batch_id, state="pending").group_by(Task.job)
-    in_order = jobs.order_by(func.min(Task.item_id)).limit(most)
+    in_order = jobs.order_by(func.count() > _MOST_PAIRS_IN_A_JOB, func.min(Task.item_id)).limit(
+        most
+    )
     return [job_id for job_id in session.scalars(in_order) if job_id]
 
 

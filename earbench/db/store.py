@@ -89,7 +89,8 @@ class AudioStore:
             return None
 
         with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as threads:
-            faults = map(fault_of, sizes) if self.folder else threads.map(fault_of, sizes)
+            is_quick = self.folder and not read
+            faults = map(fault_of, sizes) if is_quick else threads.map(fault_of, sizes)
             return {fault.sha256: fault for fault in faults if fault}
 
     def delete(self, hashes: Sequence[str]) -> None:

@@ -37,6 +37,11 @@ FindingCode = Literal[
 ]
 PolicyText = Annotated[str, StringConstraints(max_length=LONGEST_POLICY)]
 """The content of a gate's TOML file."""
+OPENINGS: dict[Verdict, str] = {
+    "regression": "Regression.",
+    "undecided": "Undecided.",
+    "pass": "Pass.",
+}
 
 
 class Run(Document):

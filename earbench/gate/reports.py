@@ -6,8 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
-from earbench.gate.records import Change, Comparison, Finding, RateQuality, Run, Trend, WorseItem
-from earbench.gate.verdict import OPENINGS
+from earbench.gate.records import (
+    OPENINGS,
+    Change,
+    Comparison,
+    Finding,
+    RateQuality,
+    Run,
+    Trend,
+    WorseItem,
+)
 from earbench.tables.writers import Cell, Figure, ResultTable, to_html, to_markdown, to_text
 
 Format = Literal["text", "markdown", "junit"]

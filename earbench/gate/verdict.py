@@ -14,7 +14,16 @@ from earbench.gate.events import NewEvents, find_new_events
 from earbench.gate.listeners import listeners_findings, settle
 from earbench.gate.pairing import Pairing
 from earbench.gate.policy import Policy
-from earbench.gate.records import Change, Comparison, Criterion, Finding, Listened, Run, Verdict
+from earbench.gate.records import (
+    OPENINGS,
+    Change,
+    Comparison,
+    Criterion,
+    Finding,
+    Listened,
+    Run,
+    Verdict,
+)
 from earbench.gate.wording import count_items
 from earbench.gate.worst import WorstItems
 from earbench.stats.labels import Labels
@@ -25,11 +34,6 @@ NO_BASELINE = Finding(
     code="no_baseline",
     message="There is no earlier, complete study in the series to compare with.",
 )
-OPENINGS: dict[Verdict, str] = {
-    "regression": "Regression.",
-    "undecided": "Undecided.",
-    "pass": "Pass.",
-}
 
 
 def judge(

@@ -171,6 +171,10 @@ class Measure:
     def available(self) -> bool:
         return self.requirement is None or self.requirement.is_met()
 
+    @property
+    def uses_transcript(self) -> bool:
+        return self.needs_transcript or self.reads_transcript
+
     def identity(self, options: Options) -> str:
         """The `version` of its scores under these options, such as `1+band=300-3400`."""
         settings = dict(self.variant(options)) if self.variant else {}
@@ -181,7 +185,7 @@ class Measure:
 
     def digest(self, options: Options) -> str:
         """A digest of all but the audio and its alignment that decides its score."""
-        transcript = options.transcript if self.needs_transcript or self.reads_transcript else None
+        transcript = options.transcript if self.uses_transcript else None
         return digest_of(self.name, self.identity(options), transcript, options.evidence)
 
     def obstacle(self, reference_rate: int | None, options: Options) -> Failure | None:

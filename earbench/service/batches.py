@@ -3,12 +3,14 @@
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 
 from sqlalchemy.orm import Session
 
 from earbench.db.audio import hold_audio
 from earbench.db.batches import StartTasks, find_batch, note_submission, open_batch, queue_depth
+from earbench.db.cached_scores import wholly_cached
 from earbench.db.items import ItemUpdate, items_of, lacks_a_reference, pair_of, put_items
 from earbench.db.models.batches import Batch
 from earbench.db.models.studies import StudyRow
@@ -54,7 +56,7 @@ def submit_batch(
         batch = open_batch(session, study, digest, plan.names, list(pairs))
         if request.items is not None:
             note_submission(session, batch)
-        _start(service, session, batch, start_tasks)
+        _start(service, session, batch, start_tasks, wholly_cached(session, pairs, plan.measures))
     service.jobs.attend_to(batch.id, is_new=True)
     return batch.id, replaced if replaced.scores or replaced.rated_items else None
 
@@ -72,7 +74,7 @@ def retry_batch(service: Service, batch_id: str) -> None:
     start_tasks = service.jobs.starter(measures_to_route(measures, has_references=has_references))
     with service.database.writing() as session:
         study_for_writing(session, study.name)
-        _start(service, session, batch, start_tasks)
+        _start(service, session, batch, start_tasks, cached=())
     service.jobs.attend_to(batch_id, is_new=True)
 
 
@@ -81,9 +83,15 @@ def _has_references(service: Service, study_name: str) -> bool:
         return not lacks_a_reference(session, study_name)
 
 
-def _start(service: Service, session: Session, batch: Batch, start_tasks: StartTasks) -> None:
+def _start(
+    service: Service,
+    session: Session,
+    batch: Batch,
+    start_tasks: StartTasks,
+    cached: Collection[int],
+) -> None:
     waiting = queue_depth(session)
-    jobs = start_tasks(session, batch)
+    jobs = start_tasks(session, batch, cached)
     limit = service.settings.max_queued_items
     # An empty queue takes any batch, or a large one could never be accepted.
     if jobs and waiting and queue_depth(session) > limit:

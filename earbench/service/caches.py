@@ -6,21 +6,15 @@ a write in between then only spoils the entry of a revision that is gone for goo
 docs/architecture.md lists these caches and those in the database.
 """
 
-import hashlib
 from collections.abc import Callable, Hashable
-from functools import cache
-from pathlib import Path
 from threading import Condition
 from typing import Any, TypeVar
 
 from cachetools import LRUCache, cached
 
-import earbench
 from earbench.audio.arrays import Samples
 from earbench.db.study_values import StoredStudy
 from earbench.execution.excerpts import AlignedPair
-from earbench.scoring.catalogue import catalogue
-from earbench.scoring.records import Options
 
 T = TypeVar("T")
 Memo = Callable[[Hashable, Callable[[], T]], T]
@@ -36,16 +30,3 @@ answer: Memo[bytes] = _memo(LRUCache(64 * 2**20, getsizeof=len))
 study: Memo[StoredStudy] = _memo(LRUCache(12))
 aligned_pair: Memo[AlignedPair] = _memo(LRUCache(4))
 stimulus: Memo[Samples] = _memo(LRUCache(256 * 2**20, getsizeof=lambda signal: signal.nbytes))
-
-
-@cache
-def code_digest() -> str:
-    """Changes with earbench's source, and with the measures that are declared and installed."""
-    declared = [
-        (m.name, m.identity(Options()), m.available, m.higher_is_better, m.gate_margins)
-        for m in catalogue().values()
-    ]
-    digest = hashlib.sha256(repr(declared).encode())
-    for file in sorted(Path(earbench.__file__).parent.rglob("*.py")):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()

@@ -30,6 +30,7 @@ from earbench.gate.history import Basis, History, Judged, Member
 from earbench.gate.outline import Outline, outline_of
 from earbench.gate.policy import Policy
 from earbench.gate.records import Comparison
+from earbench.scoring.code_digest import code_digest
 from earbench.service import caches
 from earbench.service.context import Service
 from earbench.service.listening.status import listened_to
@@ -121,7 +122,7 @@ class StoredSeries:
         self.policy = policy
         self._studies = studies
         self._database = studies.database
-        decided_by = caches.code_digest() + policy.model_dump_json()
+        decided_by = code_digest() + policy.model_dump_json()
         self._digest = hashlib.sha256(decided_by.encode()).hexdigest()[:32]
         self._kept = recall_verdicts(session, name, self._digest)
         self._new: dict[int, tuple[KeptVerdict, dict[str, Any]]] = {}

@@ -72,6 +72,11 @@ class LocalAudio:
                 name = f"{condition}/{place}" if condition else str(place)
                 yield ScoredItem(name, pair, condition=condition)
 
+    def is_unchanged(self, pair: PairInput) -> bool:
+        """Whether the pair's files still hold the audio that it names."""
+        found = {sha256: self.by_hash[sha256] for sha256 in pair.hashes.values()}
+        return all(_holds(file, sha256) for sha256, file in found.items() if isinstance(file, Path))
+
     def _add_all(self, recordings: Any, what: str, rate: int | None) -> list[tuple[str, str]]:
         """Each one's hash, and its name in messages."""
         if isinstance(recordings, set | frozenset | Mapping):
@@ -117,7 +122,7 @@ def local_pairs(study: Study) -> tuple[list[LocalPair], Options] | None:
     pairs, found, options = study.pairs, [], Options()
     files = {sha256: Path(file) for sha256, file in pairs.files.items()}
     for sha256 in filter(None, {*pairs.references.names, *pairs.degraded.names}):
-        if not (sha256 in files and files[sha256].is_file() and sha256_of(files[sha256]) == sha256):
+        if not (sha256 in files and _holds(files[sha256], sha256)):
             return None
     for row in np.flatnonzero(pairs.has_audio).tolist():
         options = Options.model_validate_json(pairs.options[row])
@@ -125,6 +130,10 @@ def local_pairs(study: Study) -> tuple[list[LocalPair], Options] | None:
         condition = study.conditions[row] or None
         found.append(LocalPair(study.items[row], *audio, condition, options.transcript))
     return (found, options.model_copy(update={"transcript": None})) if found else None
+
+
+def _holds(file: Path, sha256: str) -> bool:
+    return file.is_file() and sha256_of(file) == sha256
 
 
 def _with_transcript(options: Options, transcript: str | None) -> Options:

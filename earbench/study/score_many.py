@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from earbench.audio.decode import Limits
 from earbench.errors import EarbenchError, InputError
+from earbench.execution.kept_scores import KeptScores
 from earbench.execution.pairs import PairInput, PairScores
 from earbench.execution.scoring import score_pairs
 from earbench.execution.warm_pool import warm_pool
@@ -76,12 +77,15 @@ def score_many(
 
 
 def score_sets(
-    sets: Mapping[str, Sequence[LocalPair]], measures: str | Iterable[str] | None, options: Options
+    sets: Mapping[str, Sequence[LocalPair]],
+    measures: str | Iterable[str] | None,
+    options: Options,
+    kept: KeptScores | None = None,
 ) -> list[Study]:
     """A study of each set of paired files. A pair that several sets have is scored once."""
     audio = LocalAudio()
     items = {name: audio.of_files(pairs, options) for name, pairs in sets.items()}
-    return _score(items, audio, measures, None, True)
+    return _score(items, audio, measures, None, True, kept)
 
 
 def _score(
@@ -90,6 +94,7 @@ def _score(
     measures: str | Iterable[str] | None,
     processes: int | None,
     progress: bool,
+    kept: KeptScores | None = None,
 ) -> list[Study]:
     if not all(sets.values()):
         raise InputError("There are no recordings to score.")
@@ -99,13 +104,13 @@ def _score(
     settings = load_settings()
     size = processes or settings.processes
     limits = Limits(settings.max_audio_bytes, settings.max_audio_seconds)
+    distinct = dict.fromkeys(item.pair for items in sets.values() for item in items)
+    results: dict[PairInput, PairScores | Failure] = {
+        pair: scores for pair in distinct if kept and (scores := kept.recall(pair))
+    }
     # Neighbours share a reference, which is then analysed once.
-    pairs = sorted(
-        dict.fromkeys(item.pair for items in sets.values() for item in items),
-        key=lambda pair: pair.reference or "",
-    )
+    pairs = sorted((p for p in distinct if p not in results), key=lambda p: p.reference or "")
     step = min(_MOST_PAIRS_IN_A_GROUP, 1 + len(pairs) // (_FEWEST_GROUPS_FOR_A_CHILD * size))
-    results: dict[PairInput, PairScores | Failure] = {}
     with (
         ThreadPoolExecutor(size) as threads,
         # Left first, so that Ctrl-C ends the children that the threads wait for.
@@ -121,9 +126,12 @@ def _score(
             )
             for pair, result in zip(group, found, strict=True):
                 results[pair] = Failure.of(result) if isinstance(result, EarbenchError) else result
+                # A build may have written over a file since it was hashed.
+                if kept and isinstance(result, PairScores) and audio.is_unchanged(pair):
+                    kept.remember(pair, result)
 
         for _ in threads.map(score_group, range(0, len(pairs), step)):
-            update(len(results), len(pairs))
+            update(len(results), len(distinct))
 
     files = {sha256: str(each) for sha256, each in audio.by_hash.items() if isinstance(each, Path)}
     studies = (

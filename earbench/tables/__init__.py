@@ -1,15 +1,6 @@
 """Tables as people save them: one reader for manifests and imports, and the writers of exports."""
 
-from earbench.tables.grid import TableLimits
-from earbench.tables.manifest import read_manifest
-from earbench.tables.reader import Table, TableItem, TableOptions, read_cells, read_table
+import lazy_loader
 
-__all__ = [
-    "Table",
-    "TableItem",
-    "TableLimits",
-    "TableOptions",
-    "read_cells",
-    "read_manifest",
-    "read_table",
-]
+# The names are in __init__.pyi. A client that only pairs folders or prints a table needs none.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

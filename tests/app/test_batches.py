@@ -153,3 +153,12 @@ def test_audio_that_is_listed_can_be_read_while_reclaiming_goes_on(client, http)
     assert statuses <= {204, 503}
     assert http.put(path, content=content).status_code == 204
     assert http.get(path).content == content
+
+
+def test_a_batch_that_is_mostly_cached_gives_every_item_its_own_scores(client, noisy_pairs):
+    run(client, "old", noisy_pairs[1:], measures=["snr"])
+    run(client, "old", noisy_pairs[2:], measures=["si_sdr"])
+    batch = run(client, "new", noisy_pairs, measures=["snr", "si_sdr"])
+
+    for pair, item in zip(noisy_pairs, client.results(batch.id), strict=True):
+        assert item.scores == earbench.score(*pair.files, measures="snr,si_sdr").scores

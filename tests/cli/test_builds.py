@@ -14,6 +14,8 @@ import pytest
 import soundfile
 import yaml
 
+from earbench.execution.kept_scores import KeptScores
+
 ROOT = Path(__file__).parents[2]
 WORKFLOW, PIPELINE = re.findall(
     r"```yaml\n(.*?)```", (ROOT / "docs/guide-ci.md").read_text("utf-8"), re.S
@@ -38,7 +40,45 @@ def folders(noisy_pairs, tmp_path, monkeypatch):
 def test_folders_go_to_a_verdict_with_no_store(cli):
     assert [cli("gate", "speech", "30", new).code for new in ("30", "15", "short")] == [0, 1, 2]
     assert "Name the references" in cli("gate", "30").err
-    assert not Path(os.environ["EARBENCH_HOME"]).exists()
+    assert [each.name for each in Path(os.environ["EARBENCH_HOME"]).iterdir()] == ["gate-scores"]
+
+
+def test_only_what_has_changed_is_scored_again(cli, monkeypatch):
+    scored = []
+    remember = KeptScores.remember
+    monkeypatch.setattr(KeptScores, "remember", lambda *given: scored.append(remember(*given)))
+
+    def gate(*flags):
+        scored.clear()
+        printed = cli("gate", "speech", "30", "new", "--json", *flags).out
+        return re.sub('"created_at": .*', "", printed), len(scored)
+
+    shutil.copytree("15", "new")
+    first, count = gate()
+    assert count == 6
+    assert gate() == (first, 0)
+
+    # The same name, size and time, but other sound.
+    samples, rate = soundfile.read("new/cori-1.wav")
+    soundfile.write("new/cori-1.wav", samples[::-1], rate)
+    shutil.copystat("15/cori-1.wav", "new/cori-1.wav")
+    assert gate() == (gate("--no-cache")[0], 1)
+
+    for file in Path(os.environ["EARBENCH_HOME"], "gate-scores").iterdir():
+        file.write_text("{")
+    assert gate()[1] == 6
+    assert gate("--no-align")[1] == 6
+    monkeypatch.setattr("earbench.execution.kept_scores.code_digest", lambda: "upgraded")
+    assert gate()[1] == 6
+
+
+def test_a_file_that_is_written_over_while_it_is_scored_is_not_kept(cli, monkeypatch):
+    def overwrite(_kept, _pair):
+        shutil.copyfile("15/cori-1.wav", "30/cori-1.wav")
+
+    monkeypatch.setattr(KeptScores, "recall", overwrite)
+    cli("gate", "speech", "30", "30")
+    assert len(list(Path(os.environ["EARBENCH_HOME"], "gate-scores").iterdir())) == 2
 
 
 def test_a_click_is_named_with_its_time(cli):

@@ -155,7 +155,7 @@ class Studies:
             tried = [each for each in scored if each.state not in ("pending", "cancelled")]
             save_results(session, study, {ids[each.name]: each.result() for each in tried})
             if pending := [ids[each.name] for each in scored if each.state == "pending"]:
-                start_tasks(session, open_batch(session, study, "digest", None, pending))
+                start_tasks(session, open_batch(session, study, "digest", None, pending), cached=())
             pack(session, study)
         return name
 

@@ -7,7 +7,7 @@ again. It also queues the jobs that programs with no server have left.
 
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ from earbench.db.batches import (
 )
 from earbench.db.database import Database
 from earbench.db.items import lacks_a_reference
-from earbench.db.models.batches import Worker
+from earbench.db.models.batches import Batch, Worker
 from earbench.db.outages import OUTAGES
 from earbench.db.studies import study_for_writing
 from earbench.db.workers import beat, forget_workers, live_workers, release_locks_of, silent_workers
@@ -115,7 +115,11 @@ class JobQueue:
         """For a batch that computes these measures. Call it outside any transaction."""
         self.start()
         queue = self._route(measures)
-        return lambda session, batch: self._enqueue(session, queue, start_tasks(session, batch))
+
+        def start(session: Session, batch: Batch, cached: Collection[int]) -> list[str]:
+            return self._enqueue(session, queue, start_tasks(session, batch, cached))
+
+        return start
 
     def _route(self, measures: list[str] | None) -> str:
         with self._database.reading() as session:
