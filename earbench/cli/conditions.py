@@ -100,7 +100,7 @@ def experiment(
     submit: Annotated[bool, typer.Option(help="Score the files, or only write them.")] = True,
     dry_run: DryRun = False,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Conditions made at once. Unset: one for each core.")
+        int | None, typer.Option(min=1, help="Cores to make the files on. Unset: all.")
     ] = None,
 ) -> None:
     """Put a folder of speech through a plan's conditions, and score the result as a study."""

@@ -1,18 +1,20 @@
 """Crossing a folder of speech with a plan's conditions: the audio files and their manifest."""
 
 import csv
+import math
 import re
 import warnings
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import partial
 from pathlib import Path
 
 from earbench.asr.sources import Source, find_speech
 from earbench.audio.decode import read_recording
 from earbench.conditions.chain import Chain
+from earbench.conditions.command import Command
 from earbench.conditions.files import write_signal
 from earbench.conditions.plan import Condition, Plan
 from earbench.conditions.step import Signal
@@ -88,15 +90,32 @@ class Experiment:
         manifest.unlink(missing_ok=True)
 
         done, total = 0, len(self.sources) * len(self.conditions)
-        with ThreadPoolExecutor(jobs) as pool:
-            for batch in self._batches(warn):
-                for _ in pool.map(partial(self._write_batch, out, batch), self.conditions):
-                    done += len(batch)
-                    on_progress(done, total)
+        for count in self._write_all(out, jobs, warn):
+            done += count
+            on_progress(done, total)
         _write_table(manifest, list(self._rows()))
         return manifest
 
-    def _batches(self, warn: Callable[[str], object]) -> Iterator[Batch]:
+    def _write_all(self, out: Path, jobs: int, warn: Callable[[str], object]) -> Iterator[int]:
+        """Gives the size of each batch once it is written. Only a few are in memory at a time."""
+        # A plan of few conditions is cut finer, so that every core has work until near the end.
+        pieces = math.ceil((2 * jobs - 1) / max(len(self.conditions) - 1, 1))
+        most_files = min(_BATCH_FILES, math.ceil(len(self.sources) / pieces))
+        begun: deque[Future[int]] = deque()
+        latest: dict[str, Future[int]] = {}
+        with ThreadPoolExecutor(jobs) as pool:
+            for batch in self._batches(most_files, warn):
+                for folder, condition in self.conditions.items():
+                    # A user's program may keep its working files under fixed names.
+                    if folder in latest and Command in map(type, condition.chain.steps):
+                        latest[folder].result()
+                    latest[folder] = pool.submit(self._write_batch, out, batch, folder)
+                    begun.append(latest[folder])
+                    if len(begun) > 2 * jobs:
+                        yield begun.popleft().result()
+            yield from (each.result() for each in begun)
+
+    def _batches(self, most_files: int, warn: Callable[[str], object]) -> Iterator[Batch]:
         batch: Batch = {}
         for source in self.sources:
             recording = read_recording(
@@ -107,13 +126,13 @@ class Experiment:
                 warn(f"{source.path} {warning.partition('. ')[0].rstrip('.')}.")
             batch[source] = Signal(recording.samples, recording.rate, name=recording.name)
             samples = sum(len(signal.samples) for signal in batch.values())
-            if len(batch) == _BATCH_FILES or samples >= _BATCH_SAMPLES:
+            if len(batch) == most_files or samples >= _BATCH_SAMPLES:
                 yield batch
                 batch = {}
         if batch:
             yield batch
 
-    def _write_batch(self, out: Path, batch: Batch, folder: str) -> None:
+    def _write_batch(self, out: Path, batch: Batch, folder: str) -> int:
         condition = self.conditions[folder]
         try:
             results = condition.chain.apply_all(list(batch.values()), list(map(self.seed, batch)))
@@ -121,6 +140,7 @@ class Experiment:
             raise InputError(f"{condition.name}: {error}", code=error.code) from error
         for source, result in zip(batch, results, strict=True):
             write_signal(out / folder / f"{source.name}.wav", result)
+        return len(batch)
 
     def _rows(self) -> Iterator[dict[str, str]]:
         for folder, condition in list(self.conditions.items())[1:]:

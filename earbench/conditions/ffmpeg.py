@@ -17,6 +17,9 @@ _HOW_TO_INSTALL = (
     "On Debian or Ubuntu: apt install ffmpeg libavcodec-extra. "
     "Elsewhere, put a build of ffmpeg that has it on the PATH."
 )
+# ffmpeg would decode the first 5 s of each stream twice, once to learn what it has been told.
+_READING = ("-probesize", "32", "-analyzeduration", "1")
+_WRITING = ("-flush_packets", "0")
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,9 @@ def convert(conversions: Sequence[Conversion]) -> list[bytes]:
         outputs: list[str] = []
         for index, conversion in enumerate(conversions):
             Path(folder, f"{index}.in").write_bytes(conversion.data)
-            inputs += [*conversion.read_as.split(), "-i", f"{folder}/{index}.in"]
-            outputs += ["-map", str(index), *conversion.write_as.split(), f"{folder}/{index}.out"]
+            inputs += [*_READING, *conversion.read_as.split(), "-i", f"{folder}/{index}.in"]
+            outputs += ["-map", str(index), *_WRITING, *conversion.write_as.split()]
+            outputs.append(f"{folder}/{index}.out")
         _run("ffmpeg", "-filter_threads", "1", *inputs, *outputs)
         return [Path(folder, f"{index}.out").read_bytes() for index in range(len(conversions))]
 
