@@ -32,8 +32,10 @@ runs:
     - name: Install earbench
       shell: bash
       run: |
-        python3 -m venv "$RUNNER_TEMP/earbench"
-        "$RUNNER_TEMP/earbench/bin/pip" install --quiet "$GITHUB_ACTION_PATH/../..[media]"
+        python=python3 bin=bin
+        if [ "$RUNNER_OS" = Windows ]; then python=python bin=Scripts; fi
+        "$python" -m venv "$RUNNER_TEMP/earbench"
+        "$RUNNER_TEMP/earbench/$bin/pip" install --quiet "$GITHUB_ACTION_PATH/../..[media]"
 
     - name: Compare the builds
       id: gate
@@ -49,8 +51,9 @@ runs:
       run: |
         report="$RUNNER_TEMP/earbench-gate.md"
         rm -f "$report"
-        status=0
-        "$RUNNER_TEMP/earbench/bin/earbench" gate ${POLICY:+--policy "$POLICY"} \
+        status=0 bin=bin
+        if [ "$RUNNER_OS" = Windows ]; then bin=Scripts; fi
+        "$RUNNER_TEMP/earbench/$bin/earbench" gate ${POLICY:+--policy "$POLICY"} \
           --junit "$JUNIT" --markdown "$report" -- "$REFERENCES" "$BEFORE" "$AFTER" || status=$?
         # An error also exits 2, but leaves no report.
         test -f "$report" || exit 2
