@@ -43,7 +43,9 @@ def test_one_run_writes_every_report(series, cli, http, tmp_path):
     assert json.loads(ran.out) == answer.json()
     assert answer.headers["Earbench-Verdict"] == "regression"
     assert int(ElementTree.parse(junit).getroot().get("failures")) > 0
-    assert markdown.read_text() == http.get("/v1/studies/worse/comparison?format=markdown").text
+    assert (
+        markdown.read_text("utf-8") == http.get("/v1/studies/worse/comparison?format=markdown").text
+    )
     assert cli("compare", "worse").out.startswith("Regression. ")
 
 

@@ -80,7 +80,7 @@ def test_measures_shows_the_named_ones_in_full(cli):
 
 
 def test_the_manuals_table_is_the_catalogues():
-    manual = (Path(__file__).parents[2] / "docs/measures.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/measures.md").read_text("utf-8")
     assert run("measures", "--markdown") in manual, "paste in `earbench measures --markdown`"
 
 

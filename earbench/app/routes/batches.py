@@ -68,7 +68,11 @@ def get_batch(id: InPath, service: TheService) -> Batch:
     return batch
 
 
-@router.get("/batches/{id}/events", response_class=StreamingResponse)
+@router.get(
+    "/batches/{id}/events",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"text/event-stream": {}}}},
+)
 def follow_batch(id: InPath, service: TheService) -> StreamingResponse:
     """The batch as server-sent events, twice a second until nothing is pending."""
 
