@@ -79,7 +79,7 @@ class Database:
         """A session that sees one consistent snapshot."""
         with Session(self.engine) as session:
             if self.is_sqlite:
-                session.execute(text("BEGIN"))
+                session.connection().exec_driver_sql("BEGIN")
             else:
                 session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
                 # A reader holds up no writer, so it may take its time.
@@ -93,7 +93,7 @@ class Database:
         with turn, Session(self.engine, expire_on_commit=False) as session:
             if self.is_sqlite:
                 # A deferred transaction that turns into a write fails without waiting.
-                session.execute(text("BEGIN IMMEDIATE"))
+                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session
             session.commit()
 

@@ -37,8 +37,9 @@ def read_part(session: Session, study: StudyRow, part: Part) -> ItemColumns:
     if not study.packed_items:
         return Rows(session, study.id, only_changed=False).read(part)
     stored = fetch_columns(session, _COPY, study=study.id, part=part)
-    columns = dict(zip(stored[0], map(_decode, *stored[1:]), strict=True))
-    copy = ItemColumns(np.asarray(columns.pop(_ID), np.intp), columns)
+    found = {name: encoded for name, *encoded in zip(*stored, strict=True)}
+    ids = np.frombuffer(found.pop(_ID)[1], _NUMBER).astype(np.intp)
+    copy = ItemColumns(ids, {name: _decode(len(ids), *each) for name, each in found.items()})
     [changed] = fetch_columns(session, _CHANGED, study=study.id)
     if not changed:
         return copy
@@ -65,10 +66,9 @@ def pack(session: Session, study: StudyRow) -> None:
     parts = {part: read_part(session, study, part) for part in get_args(Part)}
     _drop(session, study)
     for part, found in parts.items():
-        rows = [
-            {"study_id": study.id, "part": part, "name": name, **_encode(column)}
-            for name, column in (found.columns | {_ID: found.ids}).items()
-        ]
+        encoded = {name: _encode(column) for name, column in found.columns.items()}
+        encoded[_ID] = {"labels": None, "content": found.ids.astype(_NUMBER).tobytes()}
+        rows = [{"study_id": study.id, "part": part, "name": n, **e} for n, e in encoded.items()]
         session.connection().execute(insert(PackedColumn), rows)
     study.packed_items = len(parts["items"].ids)
 
@@ -116,14 +116,17 @@ def _column_or_blank(side: ItemColumns, name: str, like: Column) -> Column:
     return spread(like.take(none), none, len(side.ids))  # type: ignore[no-any-return]
 
 
-def _encode(column: Column | Indices) -> dict[str, bytes | None]:
+def _encode(column: Column) -> dict[str, bytes | None]:
     if isinstance(column, Labels):
-        names = msgspec.msgpack.encode(column.names)
-        return {"labels": names, "content": column.codes.astype(_CODE).tobytes()}
-    return {"labels": None, "content": column.astype(_NUMBER).tobytes()}
+        labels, values = msgspec.msgpack.encode(column.names), column.codes.astype(_CODE)
+    else:
+        labels, values = None, column.astype(_NUMBER)
+    first, content = values[:1].tobytes(), values.tobytes()
+    return {"labels": labels, "content": first if content == first * len(values) else content}
 
 
-def _decode(labels: bytes | None, content: bytes) -> Column:
+def _decode(size: int, labels: bytes | None, content: bytes) -> Column:
     if labels is None:
-        return np.frombuffer(content, _NUMBER)
-    return Labels(msgspec.msgpack.decode(labels), np.frombuffer(content, _CODE).astype(np.intp))
+        return np.broadcast_to(np.frombuffer(content, _NUMBER), size)
+    codes = np.frombuffer(content, _CODE).astype(np.intp)
+    return Labels(msgspec.msgpack.decode(labels), np.broadcast_to(codes, size))

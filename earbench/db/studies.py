@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Select, func, select, update
+from sqlalchemy import Select, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from earbench.db.database import any_contains, upsert
@@ -14,6 +14,7 @@ from earbench.errors import NotFoundError
 
 _FEW_ITEMS, _FEW_VOTES = 2_000, 20_000
 
+_NAMED = select(StudyRow).where(StudyRow.name == bindparam("name"))
 _COUNTS = select(
     StudyRow.id,
     select(func.count()).where(Item.study_id == StudyRow.id).scalar_subquery(),
@@ -34,7 +35,7 @@ class ItemCounts(NamedTuple):
 
 
 def find_study(session: Session, name: str) -> StudyRow:
-    study = session.scalar(select(StudyRow).where(StudyRow.name == name))
+    study = session.scalar(_NAMED, {"name": name})
     if study is None:
         raise _no_study(name)
     return study

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earbench.gate.pairing import Paired, Pairing
+from earbench.gate.pairing import DECIMALS, Paired, Pairing
 from earbench.gate.policy import Policy
 from earbench.gate.records import Change, Criterion, ItemChange, Rule, Verdict
 from earbench.gate.wording import amount, count_items, from_to
 from earbench.stats.inference import holm
 from earbench.stats.labels import Floats, Mask
-from earbench.stats.paired import ENOUGH_UNITS, Design, MeanChanges, SortedGains
+from earbench.stats.paired import ENOUGH_UNITS, Design, MeanChanges, SortedGains, worst_losses
 
 _MOST_WORST = 10
 # An item has changed once its score has moved by this share of the margin.
@@ -62,24 +62,45 @@ class ChangeTable:
         self.groups = groups = design.groups
         self.doubts: dict[int, Doubt] = {}
 
-        changes = paired.candidate - paired.baseline
-        self.gains = self._as_gain(changes)
+        self._design, self._policy, self._lead = design, policy, lead
+
+        self.gains = self._as_gain(paired.rounded_changes)
         self.baseline_means = groups.mean(paired.baseline)
         self._margins = self._scaled(criterion.margin, self.baseline_means)
-        self._has_moved = np.abs(changes) > _LEAST_CHANGE * self._margins[groups.codes]
+        margins = self._margins[groups.codes] if criterion.percent else criterion.margin
+        self._has_moved = np.abs(paired.changes) > _LEAST_CHANGE * margins
         self.has_lost = self._has_moved & (self.gains < 0)
         self.moved = groups.sum(self._has_moved)
-        self.means = design.mean_changes(changes)
-        self.tested: MeanChanges = self.means
-        # A fact is read too coarsely to pick the items by how far it moved.
-        counts = self._has_moved | (paired.is_other_audio & (criterion.role == "fact"))
-        if not (counts | np.isnan(changes)).all():
-            self.tested = design.mean_changes(np.where(counts, changes, np.nan))
-        self.mean_gains = np.nan_to_num(self._as_gain(self.tested.mean))
-        self._p_adjusted = holm(self.tested.p)
-        self.is_significant = self._p_adjusted < policy.alpha
-        self._allows_chance = policy.chance
-        self._lead = lead
+
+    @cached_property
+    def means(self) -> MeanChanges:
+        return self._design.mean_changes(self.paired.changes)
+
+    @cached_property
+    def tested(self) -> MeanChanges:
+        """Of the items that changed."""
+        changes, counts = self.paired.changes, self._has_moved
+        if self.criterion.role == "fact":
+            # A fact is read too coarsely to pick the items by how far it moved.
+            counts = counts | self.paired.is_other_audio
+        if (counts | np.isnan(changes)).all():
+            return self.means
+        return self._design.mean_changes(np.where(counts, changes, np.nan))
+
+    @cached_property
+    def mean_gains(self) -> Floats:
+        if not self.moved.any() and self.criterion.role != "fact":
+            return np.zeros(len(self.moved))
+        gains = self._as_gain(self.tested.mean.round(DECIMALS))
+        return np.where(np.isnan(gains), 0, gains)
+
+    @cached_property
+    def is_significant(self) -> Mask:
+        return self._p_adjusted < self._policy.alpha
+
+    @cached_property
+    def _p_adjusted(self) -> Floats:
+        return holm(self.tested.p)
 
     @cached_property
     def sorted(self) -> SortedGains:
@@ -93,7 +114,7 @@ class ChangeTable:
         is_lucky = self.sorted.scatter(_LUCKY_SHARE) > _LUCKY_MARGINS * self._margins
         is_unlucky = self.groups.sum(self.has_lost) >= _UNLUCKY_SHARE * self.means.items
         most_moved = 2 * self.moved >= self.means.items
-        return np.asarray(is_lucky & is_unlucky & most_moved & self._allows_chance)
+        return np.asarray(is_lucky & is_unlucky & most_moved & self._policy.chance)
 
     @cached_property
     def within_chance(self) -> Mask:
@@ -106,12 +127,11 @@ class ChangeTable:
     def item_faults(self) -> dict[str, Mask]:
         """The items that fail by themselves, by what is wrong with them."""
         criterion, values = self.criterion, self.paired.candidate
-        if criterion.role == "informs":
+        if not self.may_fail:
             return {}
         unresolved = np.zeros(len(self.groups.names))
         unresolved[list(self.doubts)] = [doubt.resolution for doubt in self.doubts.values()]
-        margins = self._scaled(criterion.item_margin, self.paired.baseline)
-        is_worse = -self.gains > margins + unresolved[self.groups.codes]
+        is_worse = self._is_beyond_margin(unresolved[self.groups.codes] if self.doubts else 0)
         faults = {}
         if is_worse.any():
             beyond = f"beyond the margin of {self._margin(criterion.item_margin)} for an item"
@@ -126,15 +146,30 @@ class ChangeTable:
     def is_broken(self) -> Mask:
         return reduce(np.logical_or, self.item_faults.values(), np.zeros(len(self.groups), bool))
 
+    @cached_property
+    def _any_loss(self) -> bool:
+        return bool((self.gains < 0).any())
+
+    @property
+    def may_fail(self) -> bool:
+        criterion = self.criterion
+        limits = (criterion.floor, criterion.ceiling, criterion.item_floor, criterion.item_ceiling)
+        has_limits = any(limit is not None for limit in limits)
+        return criterion.role != "informs" and (self._any_loss or has_limits)
+
     @property
     def has_worse_mean(self) -> bool:
-        return bool((-self.mean_gains > self._margins).any())
+        return self._any_loss and bool((-self.mean_gains > self._margins).any())
 
     @property
     def has_excused_loss(self) -> bool:
         """If nothing fails: whether a mean or an item is beyond its margin all the same."""
-        margins = self._scaled(self.criterion.item_margin, self.paired.baseline)
-        return self.has_worse_mean or bool((-self.gains > margins).any())
+        return self.has_worse_mean or bool(self._is_beyond_margin().any())
+
+    def _is_beyond_margin(self, allowance: Floats | float = 0) -> Mask:
+        margin = self.criterion.item_margin
+        margins = self._scaled(margin, self.paired.baseline) if self.criterion.percent else margin
+        return np.asarray(self.gains < -(margins + allowance))
 
     def is_worse(self, group: int) -> bool:
         return bool(-self.mean_gains[group] > self._margins[group])
@@ -178,7 +213,7 @@ class ChangeTable:
         worse = self.groups.sum(self.has_lost)
         for group in np.flatnonzero(~np.isnan(own_means)).tolist():
             n, ruling = int(means.items[group]), rulings.get(group)
-            worst = self.sorted.worst(group, _MOST_WORST).tolist() if worse[group] else []
+            worst = self._worst(group) if worse[group] else []
             yield Change(
                 measure=self.name,
                 condition=conditions[group],
@@ -198,6 +233,10 @@ class ChangeTable:
                 reason=ruling and ruling.reason,
                 worst=[self._item(row, pairing, bool(is_broken[row])) for row in worst],
             )
+
+    def _worst(self, group: int) -> list[int]:
+        rows = worst_losses(self.gains, self.groups.groups.members[group], _MOST_WORST)
+        return list(map(int, rows))
 
     def _passing_verdict(self, group: int) -> str:
         if not self.means.items[group]:
@@ -264,8 +303,6 @@ class ChangeTable:
         return np.full(len(baseline), margin)
 
     def _as_gain(self, changes: Floats) -> Floats:
-        # Rounded, so that 4.1 less 4.2 is not beyond a margin of 0.1.
-        changes = changes.round(12)
         if self.criterion.higher_is_better is None:
             return -np.abs(changes)
         return changes if self.criterion.higher_is_better else -changes

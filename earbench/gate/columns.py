@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
@@ -30,7 +30,7 @@ class Column:
 
     failures: dict[int, Failure] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def known(self) -> Mask:
         return ~np.isnan(self.values)
 
@@ -75,7 +75,8 @@ def _merged(columns: list[ScoreColumn], items: int) -> Column:
     failures: dict[int, Failure] = {}
     for code, column in enumerate(columns, start=1):
         tried = column.tried
-        values[tried], codes[tried] = column.values[tried], code
+        np.copyto(values, column.values, where=tried)
+        np.copyto(codes, code, where=tried)
         failures |= column.failures
     versions = Labels.of(["", *(column.version or "imported" for column in columns)])
     return Column(values, Labels(versions.names, versions.codes[codes]), failures)

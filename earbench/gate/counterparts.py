@@ -19,6 +19,8 @@ def counterparts(candidate: Study, baseline: Study) -> Indices:
 def match_names(candidate: Study, baseline: Study) -> tuple[Indices, tuple[str, str] | None]:
     """The counterparts, and the two folders' names if those had to be taken for each other."""
     are_ours, are_theirs = judged_items(candidate), judged_items(baseline)
+    if candidate.items == baseline.items and (are_ours & are_theirs).all():
+        return np.arange(len(candidate)), None
     row_of = {baseline.items[row]: row for row in np.flatnonzero(are_theirs).tolist()}
     names, prefixes = candidate.items, None
     if row_of.keys().isdisjoint(names):

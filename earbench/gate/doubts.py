@@ -57,7 +57,7 @@ def find_doubts(
 
 def _moved(tables: list[ChangeTable], group: int, beyond: float) -> ChangeTable | None:
     """The one that has significantly gone furthest past this gain, or this loss if negative."""
-    past = [t for t in tables if t.is_significant[group] and t.mean_gains[group] / beyond > 1]
+    past = [t for t in tables if t.mean_gains[group] / beyond > 1 and t.is_significant[group]]
     return max(past, key=lambda table: abs(table.mean_gains[group]), default=None)
 
 

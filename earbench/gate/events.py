@@ -30,10 +30,12 @@ def find_new_events(
     new: dict[int, list[Event]] = {}
     groups = quality.groups
     has_new, has_mended = np.zeros((2, len(groups)), np.bool_)
-    rows = np.flatnonzero(~np.isnan(quality.gains) & ~pairing.is_identical)
+    has_details = np.isin(np.arange(len(groups)), list(ours))
+    has_details |= np.isin(pairing.counterpart, list(theirs))
+    rows = np.flatnonzero(has_details & ~np.isnan(quality.gains) & ~pairing.is_identical)
     for row, other in zip(rows.tolist(), pairing.counterpart[rows].tolist(), strict=True):
         now, before = ours.get(row, {}), theirs.get(other, {})
-        if now.get("events") or before.get("events"):
+        if (now.get("events") or before.get("events")) and now != before:
             if found := _only_in(now, before, least_severity):
                 new[row], has_new[row] = found, True
             has_mended[row] = bool(_only_in(before, now, least_severity))

@@ -28,7 +28,7 @@ def outline_of(study: Study, comparison: Comparison) -> Outline:
             versions[name] = found
         if not column.known.any() or len(found) > 1:
             continue
-        means[name] = float(np.nanmean(column.values))
+        means[name] = float(column.values[column.known].mean())
         for condition, mean in zip(by_condition, study.conditions.mean(column.values), strict=True):
             if not np.isnan(mean):
                 by_condition[condition][name] = float(mean)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from earbench.study.study import Study
 # The failures that a reference can cause by itself, such as by its rate or its length.
 _INAPPLICABLE = ("not_applicable", "too_short")
 _NO_SPEECH = ("silent", "no_speech")
+# Changes are rounded, so that 4.1 less 4.2 is not beyond a margin of 0.1.
+DECIMALS = 12
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Paired:
     """NaN where the two cannot be compared."""
 
     is_other_audio: Mask
+
+    @cached_property
+    def changes(self) -> Floats:
+        return self.candidate - self.baseline
+
+    @cached_property
+    def rounded_changes(self) -> Floats:
+        return self.changes.round(DECIMALS)
 
 
 class Pairing:
@@ -45,6 +56,7 @@ class Pairing:
         """What is wrong with each item that fails before any score is compared."""
         self.is_judged = judged_items(candidate)
         self.counterpart = self._match_names()
+        self._is_in_step = np.array_equal(self.counterpart, np.arange(len(self.baseline)))
         self.is_paired: Mask = (self.counterpart != UNPAIRED) & (baseline is not None)
         ours, theirs = candidate.pairs, self.baseline.pairs
         self.has_both_recordings = self.is_paired & ours.has_audio & self._across(theirs.has_audio)
@@ -86,7 +98,7 @@ class Pairing:
 
     def of_counterparts(self, values: Floats) -> Floats:
         """The baseline's values in the order of the candidate's items."""
-        return np.append(values, np.nan)[self.counterpart]
+        return values if self._is_in_step else np.append(values, np.nan)[self.counterpart]
 
     def counterpart_name(self, row: int) -> str | None:
         return self.baseline.items[self.counterpart[row]] if self.is_paired[row] else None
@@ -215,15 +227,17 @@ class Pairing:
 
     def _across(self, mask: Mask) -> Mask:
         """A mask over the baseline's items, as one over the candidate's."""
-        return np.append(mask, False)[self.counterpart]
+        return mask if self._is_in_step else np.append(mask, False)[self.counterpart]
 
     def _differs(self, ours: Labels, theirs: Labels) -> Mask:
-        if ours.names == theirs.names == [""]:
+        if len(ours.names) == 1 and ours.names == theirs.names:
             return np.zeros(len(ours), np.bool_)
-        code_of = {name: code for code, name in enumerate(ours.names)}
-        in_our_codes = np.array([code_of.get(name, -1) for name in theirs.names], np.intp)
-        theirs_by_item = np.append(in_our_codes[theirs.codes], -1)[self.counterpart]
-        return np.asarray((self.counterpart != UNPAIRED) & (theirs_by_item != ours.codes))
+        our_names, their_names = (np.array(each.names, object) for each in (ours, theirs))
+        rows = np.flatnonzero(self.counterpart != UNPAIRED)
+        differs = np.zeros(len(ours), np.bool_)
+        their_codes = theirs.codes[self.counterpart[rows]]
+        differs[rows] = our_names[ours.codes[rows]] != their_names[their_codes]
+        return differs
 
     def _set_aside(
         self,
@@ -280,7 +294,9 @@ def _transcript(options: str) -> str:
 
 def _failed_with(column: Column, codes: tuple[str, ...]) -> Mask:
     rows = [row for row, failure in column.failures.items() if failure.code in codes]
-    return np.isin(np.arange(len(column.values)), rows)
+    failed = np.zeros(len(column.values), np.bool_)
+    failed[rows] = True
+    return failed
 
 
 def _failure_of(column: Column, row: int | np.integer) -> str:

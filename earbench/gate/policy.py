@@ -71,6 +71,8 @@ class Policy(_Table):
         return name not in self.measures or self.measures[name].gate
 
     def criterion(self, name: str) -> Criterion:
+        if name not in self.measures and (usual := _usual_criterion(name)):
+            return usual
         entry = self.measures.get(name, Entry())
         given = entry.model_dump(exclude={"gate"}, exclude_none=True)
         has_margins = {"margin", "item_margin"} <= given.keys()

@@ -43,8 +43,12 @@ def judge(
     *,
     known: Sequence[Finding] = (),
     listened: Sequence[Listened] = (),
+    is_brief: bool = False,
 ) -> Comparison:
-    """With no baseline, only completeness and absolute limits are checked, and nothing passes."""
+    """With no baseline, only completeness and absolute limits are checked, and nothing passes.
+
+    A brief one leaves out the changes that have no bearing on the verdict.
+    """
     pairing = Pairing(candidate, baseline)
     criteria = select_criteria(pairing.baseline, policy)
     tables = _tabulate(pairing, criteria, policy)
@@ -52,7 +56,8 @@ def judge(
     events = NewEvents()
     if QUALITY in tables:
         events = find_new_events(pairing, tables[QUALITY], policy.least_severity, policy.alpha)
-    changes = settle(list(_changes(pairing, tables, policy)), criteria, listened)
+    shown = _deciding(tables) if is_brief else tables
+    changes = settle(list(_changes(pairing, shown, policy)), criteria, listened)
     worst = WorstItems(pairing, tables, events)
     findings = [
         *known,
@@ -110,7 +115,7 @@ def creep(candidate: Study, accepted: Study, policy: Policy) -> list[Finding]:
     gated = {name: each for name, each in criteria.items() if each.role != "informs"}
     if not any(table.has_worse_mean for table in _tabulate(pairing, gated, policy).values()):
         return []
-    changes = _changes(pairing, _tabulate(pairing, criteria, policy), policy)
+    changes = _changes(pairing, _deciding(_tabulate(pairing, criteria, policy)), policy)
     lost = [change for change in changes if change.rule == "mean" and change.reason]
     return [
         Finding(
@@ -175,6 +180,10 @@ def _tabulate(
         if table.criterion.role == "leads":
             table.doubts = find_doubts(table, tables, pairing, policy.resolution)
     return tables
+
+
+def _deciding(tables: Mapping[str, ChangeTable]) -> Mapping[str, ChangeTable]:
+    return {name: t for name, t in tables.items() if t.may_fail or _is_judge(t.criterion)}
 
 
 def _design(study: Study, groups: Labels) -> Design:

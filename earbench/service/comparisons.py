@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -143,7 +144,8 @@ class StoredSeries:
         revisions, kept = _revisions(study, basis), self._kept.get(study.id)
         if kept is None or kept.revisions != revisions:
             misses = self._studies.misses
-            comparison = _apply(verdict.judge, self._studies, study, basis, self.policy)
+            judge = partial(verdict.judge, is_brief=True)
+            comparison = _apply(judge, self._studies, study, basis, self.policy)
             if self._studies.misses > misses:
                 revisions = "provisional"
             kept = KeptVerdict(revisions, comparison.verdict, verdict.is_complete(comparison))

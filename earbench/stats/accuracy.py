@@ -168,7 +168,7 @@ def agreement(
     figures["r"], figures["r_ci"] = _turned(*r, rising)
     return Agreement(
         **figures,
-        clusters=int(points.clusters.max()) + 1,
+        clusters=points.clusters.count,
         higher_is_better=rising,
         smallest_backed_change=smallest_backed_change(x, points.ratings),
         ranking=rank_items(items, rising),
@@ -196,7 +196,7 @@ def _correlations(x: Floats, points: Points) -> dict[str, Any]:
     spearman_ci, kendall_ci = ranks.intervals(points.folds, further)
     # The talkers' margin towards zero counts as a standard error, so p agrees with the interval.
     error = math.hypot(z.standard_error, further[r < 0] / float(t_critical(z.df)))
-    is_clustered = points.clusters.max() + 1 < len(x) or any(further)
+    is_clustered = points.clusters.count < len(x) or any(further)
     return figures | {
         "pearson_ci": z.correlation_interval(further),
         "pearson_p_clustered": replace(z, standard_error=error).p if is_clustered else p,
@@ -214,7 +214,7 @@ def _after_cubic(
     r, z = correlation.of_standardised(x, y), correlation.pearson_z(x, y, points.folds)
     further = talkers.z_margins(x, y) if talkers else (0, 0)
     # The cubic's two further terms fit some of the conditions' errors, which raises r by chance.
-    units = points.clusters.max() + 1
+    units = points.clusters.count
     earned = np.sqrt(max(1 - (1 - r * r) * (units - 2) / max(units - 4, 0.5), 0))
     low = replace(z, value=float(fisher_z(min(earned, r)))).correlation_interval(further)[0]
     high = z.correlation_interval(further)[1]
@@ -242,7 +242,7 @@ def _errors(mapped: Floats, standard: Floats, points: Points, kind: MappingKind)
     return figures | {
         "rmse_star": rmse(beyond(errors, ci95), fitted),
         "rmse_star_ci": clustered.rmse_star_interval(ci95),
-        "outlier_ratio": outliers.mean(),
+        "outlier_ratio": np.count_nonzero(outliers) / len(outliers),
         "outlier_ratio_ci": clustered.outlier_interval(outliers, ci95),
     }
 

@@ -4,11 +4,13 @@ Inputs are finite and not constant. Intervals are built on Fisher's z and need f
 """
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from earbench.stats.inference import Estimate, Folds, fisher_z, p_two_sided
+from earbench.stats.inversions import count_inversions
 from earbench.stats.labels import Floats, Indices
 from earbench.stats.records import Interval
 
@@ -73,13 +75,9 @@ def pearson_z(x: Floats, y: Floats, folds: Folds) -> Estimate:
 
 class RankCorrelations:
     def __init__(self, x: "Ranks", y: "Ranks") -> None:
-        from scipy.stats import kendalltau  # Slow to import, and most commands never need it.
-
         self._x, self._y = x, y
         self.spearman = of_standardised(x.standard, y.standard)
-        # SciPy sorts by each in turn. That is quick for one in order and one of small integers.
-        tau = kendalltau(y.dense[x.order], x.dense[x.order], method="asymptotic")
-        self.kendall = float(tau.statistic)
+        self.kendall = _kendall(x, y)
 
     def intervals(self, folds: Folds, further: Interval) -> tuple[Interval, Interval]:
         """Spearman's and Kendall's. `further` are margins that the z of Pearson's r has besides."""
@@ -121,7 +119,8 @@ class Ranks:
         self.order = np.argsort(values)
         starts = np.flatnonzero(np.diff(values[self.order], prepend=-np.inf))
         counts = np.diff(starts, append=len(values))
-        self.dense = np.empty(len(values), np.min_scalar_type(len(counts)))
+        self.tied_pairs = _pairs_within(counts)
+        self.dense = np.empty(len(values), np.intp)
         self.dense[self.order] = np.repeat(np.arange(len(counts)), counts)
         average = (starts + counts / 2).take(self.dense)
         self.standard = standardised(average)
@@ -131,8 +130,26 @@ class Ranks:
         self.bin: Indices = binned.astype(np.intp)
 
 
+def _kendall(x: Ranks, y: Ranks) -> float:
+    """Knight's method: once sorted by x, and by y within ties, discordant pairs are inversions."""
+    n, tied_in_both = len(x.dense), 0
+    in_order = y.dense[x.order]
+    if x.tied_pairs:
+        both = np.sort(x.dense * n + y.dense)
+        starts = np.flatnonzero(np.diff(both, prepend=-1))
+        in_order, tied_in_both = both % n, _pairs_within(np.diff(starts, append=n))
+    pairs = n * (n - 1) // 2
+    untied = pairs - x.tied_pairs - y.tied_pairs + tied_in_both
+    most = math.sqrt((pairs - x.tied_pairs) * (pairs - y.tied_pairs))
+    return min(max((untied - 2 * count_inversions(in_order)) / most, -1.0), 1.0)
+
+
+def _pairs_within(sizes: Indices) -> int:
+    return int(sizes @ (sizes - 1)) // 2
+
+
 def _interval(r: float, limit: float, error: float, df: float, further: Interval) -> Interval:
-    z = Estimate(float(fisher_z(np.clip(r, -limit, limit))), error, df)
+    z = Estimate(float(fisher_z(min(max(r, -limit), limit))), error, df)
     low, high = z.correlation_interval(further)
     return min(low, r), max(high, r)
 
@@ -148,11 +165,13 @@ def _table_correlations(tables: NDArray[np.float64]) -> tuple[Floats, Floats]:
     covariance = ((tables @ column_ranks[:, :, None])[:, :, 0] * row_ranks).sum(axis=1)
     variances = (rows * row_ranks**2).sum(axis=1) * (columns * column_ranks**2).sum(axis=1)
 
-    concordance = np.einsum("fij,fij->f", tables, row_signs @ tables @ column_signs.T)
+    by_column = (tables.reshape(-1, tables.shape[2]) @ column_signs.T).reshape(tables.shape)
+    concordance = np.einsum("fij,fij->f", tables, row_signs @ by_column)
     untied = (n**2 - (rows**2).sum(axis=1)) * (n**2 - (columns**2).sum(axis=1))
     return _ratio(covariance, variances), _ratio(concordance, untied)
 
 
+@cache
 def _signs(size: int) -> NDArray[np.float64]:
     return np.sign(np.subtract.outer(np.arange(size), np.arange(size))).astype(np.float64)
 

@@ -17,6 +17,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from earbench.errors import InputError
+from earbench.stats.groups import Groups
 from earbench.stats.labels import Floats, Indices, Labels, Names, renumber
 from earbench.stats.records import Interval
 
@@ -24,6 +25,7 @@ CONFIDENCE = 0.95
 ALPHA = 1 - CONFIDENCE
 # Beyond this, conditions are left out several at a time. It widens an interval by 1%.
 MAX_FOLDS = 100
+_FEW_VALUES = 32
 
 Part = tuple[float, float]
 """A variance, and its degrees of freedom."""
@@ -31,7 +33,7 @@ Part = tuple[float, float]
 
 def t_critical(df: ArrayLike, alpha: float = ALPHA) -> Floats:
     """The multiple of a standard error that gives a two-sided interval, by default of 95%."""
-    if np.ndim(df) == 0:
+    if np.size(df) < _FEW_VALUES:
         return np.asarray(scipy.special.stdtrit(df, 1 - alpha / 2))
     # The inverse is slow, and a million items have only a few distinct numbers of votes.
     distinct, index = np.unique(np.asarray(df, np.float64), return_inverse=True)
@@ -60,7 +62,7 @@ def holm(p_values: ArrayLike) -> Floats:
 
 
 def fisher_z(r: ArrayLike) -> Floats:
-    return np.asarray(np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)))
+    return np.asarray(np.arctanh(np.minimum(np.maximum(r, -1 + 1e-12), 1 - 1e-12)))
 
 
 def as_labels(names: Names | None, name: str, rows: int) -> Labels:
@@ -96,11 +98,15 @@ class Folds:
         return cls((np.random.default_rng(0).permutation(count) % most)[clusters], most)
 
     @cached_property
+    def _groups(self) -> Groups:
+        return Groups(self.of_row, self.count)
+
+    @cached_property
     def sizes_without_each(self) -> Floats:
-        return len(self.of_row) - np.bincount(self.of_row).astype(np.float64)
+        return len(self.of_row) - self._groups.sizes.astype(np.float64)
 
     def sums_without_each(self, values: Floats) -> Floats:
-        sums = np.bincount(self.of_row, values, self.count).astype(np.float64)
+        sums = self._groups.sum(values)
         return np.asarray(sums.sum() - sums)
 
 
@@ -113,7 +119,7 @@ class Estimate:
     @classmethod
     def jackknife(cls, value: ArrayLike, replicates: Floats) -> "Estimate":
         folds = len(replicates)
-        variance = (folds - 1) * np.mean((replicates - np.asarray(value)) ** 2)
+        variance = (folds - 1) * ((replicates - np.asarray(value)) ** 2).sum() / folds
         return cls(float(np.asarray(value)), float(np.sqrt(variance)), folds - 1)
 
     @classmethod

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import compress, count
 from typing import Annotated, Any, Self
 
@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
+
+from earbench.stats.groups import Groups
 
 
 def _list_in_json(dtype: type[np.generic]) -> GetPydanticSchema:
@@ -150,19 +152,27 @@ class Labels:
         np.minimum.at(first, self.codes, np.arange(len(self)))
         return first
 
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self.codes, len(self.names))
+
     def count(self) -> Indices:
-        return np.bincount(self.codes, minlength=len(self.names))
+        return self.groups.sizes.copy()
 
     def sum(self, values: Floats | Mask) -> Floats:
-        return np.bincount(self.codes, values, len(self.names)).astype(np.float64, copy=False)
+        return self.groups.sum(values)
 
     def mean(self, values: Floats) -> Floats:
         """The mean of each name's values that are not NaN; NaN where it has none."""
-        known = ~np.isnan(values)
-        with np.errstate(invalid="ignore"):
-            if known.all():
-                return self.sum(values) / self.count()
-            return self.sum(np.where(known, values, 0.0)) / self.sum(known)
+        sums, counts = self.sum(values), self.groups.sizes
+        if np.isnan(sums).any():
+            known = ~np.isnan(values)
+            return _ratio(self.sum(np.where(known, values, 0.0)), self.sum(known))
+        return _ratio(sums, counts)
+
+
+def _ratio(sums: Floats, counts: Floats | Indices) -> Floats:
+    return np.asarray(sums / np.where(counts, counts, np.nan))
 
 
 Names = Labels | Iterable[Any]

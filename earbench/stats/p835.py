@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from earbench.stats import correlation
-from earbench.stats.inference import Estimate, Folds
+from earbench.stats.inference import Estimate
 from earbench.stats.labels import Names
 from earbench.stats.points import Points
 from earbench.stats.prediction_error import rmse
@@ -44,7 +44,7 @@ def regress_overall(
         return OverallRegression(n=n, left_out=points.left_out, reason=reason)
 
     coefficients = np.linalg.lstsq(terms.T, y)[0]
-    folds = Folds.deal(points.clusters)
+    folds = points.folds
     products = np.array([[folds.sums_without_each(a * b) for b in (*terms, y)] for a in terms])
     products = np.moveaxis(products, 2, 0)
     replicates = (np.linalg.pinv(products[:, :, :-1]) @ products[:, :, -1:])[:, :, 0]

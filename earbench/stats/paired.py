@@ -5,12 +5,14 @@ comes from a jackknife over such units. Where each item is its own unit, that is
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from earbench.stats.groups import Groups
 from earbench.stats.inference import p_above, t_critical
-from earbench.stats.labels import Floats, Indices, Labels
+from earbench.stats.labels import Floats, Indices, Labels, combine
 
 # With fewer independent units than this, a test has too little power for its silence to count.
 ENOUGH_UNITS = 8
@@ -45,27 +47,40 @@ class Design:
         """
         units = np.arange(len(groups))
         for shared in reversed(sharing):
+            if shared.names == [""]:
+                continue
             codes = shared.or_own_row()
             _, owners = _within(groups, codes)
             has_enough = np.bincount(owners, minlength=len(groups.names)) >= ENOUGH_UNITS
             units = np.where(has_enough[groups.codes], codes, units)
         return cls(groups, *_within(groups, units))
 
+    @cached_property
+    def _units(self) -> Groups:
+        return Groups(self.unit_of_item, len(self.group_of_unit))
+
+    @cached_property
+    def _groups_of_units(self) -> Groups:
+        return Groups(self.group_of_unit, len(self.groups.names))
+
     def mean_changes(self, changes: Floats) -> MeanChanges:
         """The mean of each group's changes with its 95% interval. NaNs are left out."""
-        known = ~np.isnan(changes)
-        count = len(self.groups.names)
-        mean = self.groups.mean(changes)
-        items = np.bincount(self.groups.codes[known], minlength=count)
-        deviations = (changes - mean[self.groups.codes])[known]
-        sizes = np.bincount(self.unit_of_item[known], minlength=len(self.group_of_unit))
-        sums = np.bincount(self.unit_of_item[known], deviations, len(self.group_of_unit))
-        units = np.bincount(self.group_of_unit[sizes > 0], minlength=count)
+        mean, is_missing = self.groups.mean(changes), np.isnan(changes)
+        of_units, of_groups = self._units, self._groups_of_units
+        items, sizes, units = self.groups.count(), of_units.sizes, of_groups.sizes
+        if is_missing.any():
+            sizes = sizes - np.bincount(self.unit_of_item[is_missing], minlength=of_units.count)
+            items, units = (of_groups.sum(each).astype(np.intp) for each in (sizes, sizes > 0))
 
         df = np.where(units > 1, units - 1, np.nan)
+        squares = np.zeros(len(mean))
         with np.errstate(divide="ignore", invalid="ignore"):
-            shift_without_unit = sums / (items[self.group_of_unit] - sizes)
-            squares = np.bincount(self.group_of_unit, shift_without_unit**2, count)
+            # Most of what a gate watches does not change at all.
+            if (np.abs(changes) > 0).any():
+                deviations = changes - mean[self.groups.codes]
+                deviations[is_missing] = 0
+                shift_without_unit = of_units.sum(deviations) / (items[self.group_of_unit] - sizes)
+                squares = of_groups.sum(shift_without_unit**2)
             error = np.sqrt(squares * df / units)
             t = np.where(mean == 0, 0.0, np.abs(mean) / error)
         half_width = t_critical(df) * error
@@ -76,11 +91,11 @@ class Design:
 
 @dataclass(frozen=True)
 class SortedGains:
-    """The items of each group, from the greatest loss to the greatest gain."""
+    """Each group's gains, from the greatest loss to the greatest gain."""
 
-    groups: Labels
     gains: Floats
-    order: Indices
+    """In that order, with NaNs at the end of their group."""
+
     starts: Indices
     sizes: Indices
 
@@ -88,16 +103,11 @@ class SortedGains:
     def of(cls, gains: Floats, groups: Labels) -> Self:
         """`gains` are changes signed so that positive is good. NaNs are left out."""
         everyone = groups.count()
-        sizes = np.bincount(groups.codes[~np.isnan(gains)], minlength=len(groups.names))
-        # NaNs sort to the end of their group.
-        order = np.lexsort((gains, groups.codes))
-        return cls(groups, gains, order, np.cumsum(everyone) - everyone, sizes)
-
-    def worst(self, group: int, most: int) -> Indices:
-        """The items of a group that lost most, among those that lost anything."""
-        start = self.starts[group]
-        first = self.order[start : start + min(most, self.sizes[group])]
-        return first[self.gains[first] < 0]
+        starts = np.cumsum(everyone) - everyone
+        in_order = gains[groups.groups.order]
+        for start, size in zip(starts.tolist(), everyone.tolist(), strict=True):
+            in_order[start : start + size].sort()
+        return cls(in_order, starts, everyone - groups.sum(np.isnan(gains)).astype(np.intp))
 
     def quantile(self, share: float) -> Floats:
         """For each group, the gain at this share of its ranks, rounded down."""
@@ -112,11 +122,20 @@ class SortedGains:
         return np.maximum(self._at(self.sizes - best) - np.maximum(self.quantile(0.5), 0), 0)
 
     def _at(self, ranks: Indices) -> Floats:
-        return np.asarray(self.gains[self.order[self.starts + np.maximum(ranks, 0)]])
+        return np.asarray(self.gains[self.starts + np.maximum(ranks, 0)])
+
+
+def worst_losses(gains: Floats, rows: Indices, most: int) -> Indices:
+    """Those of the rows that lost most, worst first, among those that lost anything."""
+    own = gains[rows]
+    limit = np.partition(own, most)[most] if len(rows) > most else 0
+    lost = np.flatnonzero((own < 0) & ~(own > limit))
+    return rows[lost[np.argsort(own[lost], kind="stable")[:most]]]
 
 
 def _within(groups: Labels, codes: Indices) -> tuple[Indices, Indices]:
     """Number the combinations of a group and a code. Gives each item's, and the group of each."""
-    width = codes.max(initial=0) + 1
-    combinations, of_item = np.unique(groups.codes * width + codes, return_inverse=True)
-    return of_item, combinations // width
+    of_item = combine(groups.codes, codes)
+    owners = np.empty(of_item.max(initial=-1) + 1, np.intp)
+    owners[of_item] = groups.codes
+    return of_item, owners

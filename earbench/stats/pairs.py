@@ -96,7 +96,11 @@ def smallest_backed_change(scores: Floats, ratings: Ratings) -> float | None:
     first, second = _alike(ratings)
     if len(first) < MIN_SIMILAR_PAIRS:
         return None
-    return float(np.percentile(np.abs(scores[first] - scores[second]), 95))
+    gaps, place = np.abs(scores[first] - scores[second]), 0.95 * (len(first) - 1)
+    # `np.percentile` selects several ranks at once, which takes five times as long.
+    rank = int(place)
+    gaps.partition(rank)
+    return float(gaps[rank] + (place - rank) * (gaps[rank + 1 :].min() - gaps[rank]))
 
 
 # What listeners make of each pair is the same for every measure, so the last answer is kept.

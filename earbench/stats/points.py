@@ -1,12 +1,13 @@
 """The points of a scatter plot: items, or conditions, that have both scores and a rating."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from earbench.stats import correlation
+from earbench.stats.groups import Groups
 from earbench.stats.inference import Folds, as_labels, clusters_of
 from earbench.stats.labels import Floats, Indices, Labels, Names, renumber
 from earbench.stats.mapping import FITTED_PARAMETERS
@@ -44,17 +45,17 @@ class Points:
         voices = as_labels(talkers, "talkers", len(ratings))
         return cls(columns, ratings, labels, voices, np.arange(len(ratings)), 0).take(complete)
 
-    @cached_property
-    def clusters(self) -> Indices:
-        return clusters_of(self.conditions)
+    @property
+    def clusters(self) -> Groups:
+        return _clusters_and_folds(self.conditions)[0]
 
-    @cached_property
+    @property
     def folds(self) -> Folds:
-        return Folds.deal(self.clusters)
+        return _clusters_and_folds(self.conditions)[1]
 
-    @cached_property
+    @property
     def talker_effects(self) -> TalkerEffects | None:
-        return TalkerEffects.of(self.talkers, self.conditions)
+        return _talker_effects(self.talkers, self.conditions)
 
     def take(self, kept: Indices) -> "Points":
         if len(kept) == len(self.rows):
@@ -106,3 +107,13 @@ class Points:
         if mapping == "none" and same_scale is False:
             return "errors need a mapping, since the scores are not on the listeners' scale"
         return None
+
+
+# These are the same for every measure that has all its scores, so the last answers are kept.
+@lru_cache(maxsize=2)
+def _clusters_and_folds(conditions: Labels) -> tuple[Groups, Folds]:
+    clusters = clusters_of(conditions)
+    return Groups.of(clusters), Folds.deal(clusters)
+
+
+_talker_effects = lru_cache(maxsize=2)(TalkerEffects.of)

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
 
+from earbench.stats.groups import Groups
 from earbench.stats.inference import t_critical, variance_factors
 from earbench.stats.labels import Floats, Indices, Mask, renumber
 from earbench.stats.records import Interval
@@ -42,30 +43,30 @@ class ClusteredErrors:
     """
 
     errors: Floats
-    clusters: Indices
+    clusters: Groups
     between_df: float
     talker_factors: Interval = (1, 1)
     """The limits of the factor by which other talkers might change the mean square."""
 
     @classmethod
     def held_out(cls, errors: Floats, clusters: Indices) -> "ClusteredErrors":
-        return cls(errors, clusters, clusters.max() + 1)
+        return cls(errors, Groups.of(clusters), clusters.max() + 1)
 
     @classmethod
     def after_fit(
-        cls, errors: Floats, clusters: Indices, scores: Floats, fitted: int
+        cls, errors: Floats, clusters: Groups, scores: Floats, fitted: int
     ) -> "ClusteredErrors":
         """`scores` are standardised."""
         if not fitted:
-            return cls.held_out(errors, clusters)
-        sizes = np.bincount(clusters)
+            return cls(errors, clusters, clusters.count)
+        sizes = clusters.sizes
         terms = polyvander(scores, fitted - 1).T
-        sums = np.array([sizes, *(np.bincount(clusters, term) for term in terms[1:])])
+        sums = np.array([sizes, *map(clusters.sum, terms[1:])])
         # The share of each of the fit's directions that lies between clusters.
         shares = np.linalg.pinv(terms @ terms.T) @ (sums / sizes) @ sums.T
         df = max(len(sizes) - np.trace(2 * shares - shares @ shares), 1)
-        means = np.bincount(clusters, errors) / sizes
-        return cls(errors + means[clusters] * (np.sqrt(len(sizes) / df) - 1), clusters, df)
+        hidden = clusters.sum(errors) / sizes * (np.sqrt(len(sizes) / df) - 1)
+        return cls(errors + hidden[clusters.codes], clusters, df)
 
     def with_talkers(self, talkers: TalkerEffects | None) -> "ClusteredErrors":
         return replace(self, talker_factors=talkers.factors(self.errors)) if talkers else self
@@ -73,8 +74,8 @@ class ClusteredErrors:
     def take(self, rows: Mask) -> "ClusteredErrors":
         if rows.all():
             return self
-        clusters = renumber(self.clusters[rows])
-        df = max(self.between_df - (self.clusters.max() - clusters.max()), 1)
+        clusters = Groups.of(renumber(self.clusters.codes[rows]))
+        df = max(self.between_df - (self.clusters.count - clusters.count), 1)
         return replace(self, errors=self.errors[rows], clusters=clusters, between_df=df)
 
     @cached_property
@@ -103,9 +104,9 @@ class ClusteredErrors:
         """From the outliers that the fit leaves, to those that it hides as well."""
         sizes = np.abs(self.errors)
         unhidden = sizes > ci95
-        seen, found = (_wilson(hits, self.clusters, self._sizes) for hits in (outliers, unhidden))
-        share = unhidden.mean()
-        shifts = [np.mean(sizes * np.sqrt(factor) > ci95) - share for factor in self.talker_factors]
+        seen, found = (_wilson(hits, self.clusters) for hits in (outliers, unhidden))
+        share = _share(unhidden)
+        shifts = [_share(sizes * np.sqrt(factor) > ci95) - share for factor in self.talker_factors]
         below, above = np.hypot(np.subtract(found, share), shifts)
         return max(min(seen[0], share - below), 0), min(max(seen[1], share + above), 1)
 
@@ -114,15 +115,11 @@ class ClusteredErrors:
         values, dfs = self._mean_squares()
         return float(values.sum() ** 2 / np.sum(values**2 / dfs)) if values.any() else 1.0
 
-    @cached_property
-    def _sizes(self) -> Indices:
-        return np.bincount(self.clusters)
-
     def _mean_squares(self) -> tuple[Floats, Floats]:
         """The two parts of the mean squared error, and their degrees of freedom."""
-        rows, sizes = len(self.errors), self._sizes
-        between = np.bincount(self.clusters, self.errors) ** 2 / sizes
-        within = np.maximum(np.bincount(self.clusters, self.errors**2) - between, 0)
+        rows, sizes = len(self.errors), self.clusters.sizes
+        between = self.clusters.sum(self.errors) ** 2 / sizes
+        within = np.maximum(self.clusters.sum(self.errors**2) - between, 0)
         dfs = [_earned_df(between, self.between_df), _earned_df(within, rows - len(sizes))]
         return np.array([between.sum(), within.sum()]) / rows, np.array(dfs)
 
@@ -135,13 +132,18 @@ def _earned_df(squares: Floats, most: float) -> float:
     return float(max(min(most, 2 / max(unevenness, 1e-12)), 1))
 
 
-def _wilson(hits: Mask, clusters: Indices, sizes: Indices) -> Interval:
+def _share(hits: Mask) -> float:
+    return float(np.count_nonzero(hits) / len(hits))
+
+
+def _wilson(hits: Mask, clusters: Groups) -> Interval:
     """Wilson's interval on the number of independent items that the clusters are worth."""
-    share, rows = hits.mean(), len(hits)
-    deviations = np.bincount(clusters, hits) - share * sizes
+    rows, sizes = len(hits), clusters.sizes
+    share = _share(hits)
+    deviations = clusters.sum(hits) - share * sizes
     variance = np.sum(deviations**2 / (1 - sizes / rows)) / rows**2
     worth = min(share * (1 - share) / variance, rows) if variance > 0 else len(sizes)
     pull = float(t_critical(len(sizes) - 1)) ** 2 / worth
     margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = (share + pull / 2 + np.array([-margin, margin])) / (1 + pull)
-    return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+    return float(min(max(low, 0), share)), float(min(max(high, share), 1))

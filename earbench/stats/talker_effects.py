@@ -10,8 +10,9 @@ from typing import Self
 
 import numpy as np
 
+from earbench.stats.groups import Groups
 from earbench.stats.inference import Part, variance_factors
-from earbench.stats.labels import Floats, Indices, Labels
+from earbench.stats.labels import Floats, Labels
 from earbench.stats.records import Interval
 
 # On fewer, chi-squared limits are so wide that intervals cover 99%, and two talkers leave none.
@@ -20,11 +21,9 @@ _FEWEST_DF = 5
 
 @dataclass(frozen=True)
 class TalkerEffects:
-    talkers: Indices
-    sizes: Indices
-    blocks: Indices
+    talkers: Groups
+    blocks: Groups
     """The conditions, with those of a single item taken together."""
-    block_sizes: Indices
 
     @classmethod
     def of(cls, talkers: Labels, conditions: Labels) -> Self | None:
@@ -33,17 +32,16 @@ class TalkerEffects:
             return None
         counts = conditions.count()
         block_of = np.unique(np.where(counts > 1, np.arange(len(counts)), -1), return_inverse=True)
-        block_sizes = np.bincount(block_of[1], counts).astype(np.intp)
-        found = cls(talkers.codes, talkers.count(), block_of[1][conditions.codes], block_sizes)
+        found = cls(talkers.groups, Groups.of(block_of[1][conditions.codes]))
         return found if found._noise_df > 0 else None
 
     def variance(self, values: Floats) -> float:
         """Of the talkers' effects on these values."""
-        means = np.bincount(self.blocks, values) / np.maximum(self.block_sizes, 1)
-        deviations = values - means[self.blocks]
-        between = np.sum(np.bincount(self.talkers, deviations) ** 2 / self.sizes)
+        means = self.blocks.sum(values) / np.maximum(self.blocks.sizes, 1)
+        deviations = values - means[self.blocks.codes]
+        between = (self.talkers.sum(deviations) ** 2 / self.talkers.sizes).sum()
         noise = max(float(deviations @ deviations - between), 0) / self._noise_df
-        excess = between - (len(self.sizes) - 1) * noise
+        excess = between - (self.talkers.count - 1) * noise
         return float(max(excess, 0) / (len(values) * (1 - 1 / self._worth)))
 
     def of_mean(self, values: Floats) -> Part:
@@ -72,8 +70,8 @@ class TalkerEffects:
     @property
     def _worth(self) -> float:
         """Talkers with uneven numbers of items are worth fewer than their number."""
-        return float(len(self.talkers) ** 2 / (self.sizes @ self.sizes))
+        return float(len(self.talkers.codes) ** 2 / (self.talkers.sizes @ self.talkers.sizes))
 
     @property
     def _noise_df(self) -> int:
-        return len(self.talkers) - len(self.block_sizes) - len(self.sizes) + 1
+        return len(self.talkers.codes) - self.blocks.count - self.talkers.count + 1

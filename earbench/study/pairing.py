@@ -4,7 +4,6 @@
 `widest_pairing` goes by what needs no ratings, such as references and file names.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
@@ -117,8 +116,18 @@ def widest_pairing(ways: Iterable[tuple[str, Indices]], groups: Labels) -> tuple
 
 def names_less_condition(items: Labels, conditions: Labels) -> Iterator[Labels]:
     """Without its first mention, then without its last: opus/a.wav, a/opus, a_opus.wav."""
-    words = [re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])") for name in conditions.names]
-    named = zip(items.tolist(), conditions.codes.tolist(), strict=True)
-    pieces = [(words[code].split(name), conditions.names[code]) for name, code in named]
-    yield Labels.of(each[0] + word.join(each[1:]) for each, word in pieces)
-    yield Labels.of(word.join(each[:-1]) + each[-1] for each, word in pieces)
+    names, words = items.tolist(), conditions.tolist()
+    yield Labels.of(map(_without_word, names, words))
+    yield Labels.of(
+        _without_word(name[::-1], word[::-1])[::-1] for name, word in zip(names, words, strict=True)
+    )
+
+
+def _without_word(name: str, word: str) -> str:
+    start = name.find(word)
+    while start >= 0:
+        before, after = name[:start], name[start + len(word) :]
+        if not (before[-1:].isalnum() or after[:1].isalnum()):
+            return before + after
+        start = name.find(word, start + 1)
+    return name

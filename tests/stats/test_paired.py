@@ -3,7 +3,7 @@ import pytest
 import scipy.stats
 
 from earbench.stats.labels import Labels
-from earbench.stats.paired import Design, SortedGains
+from earbench.stats.paired import Design, SortedGains, worst_losses
 
 
 def one_group(size):
@@ -41,6 +41,12 @@ def test_each_group_takes_the_coarsest_unit_of_which_it_has_enough():
     assert found.units.tolist() == [8, 16, 32]
 
 
+def test_references_are_the_units_where_no_talker_is_named():
+    references = Labels.of(np.arange(32) // 4)
+    found = Design.of(one_group(32), Labels.repeat("", 32), references).mean_changes(np.zeros(32))
+    assert found.units.tolist() == [8]
+
+
 def test_errors_shared_by_a_talker_do_not_inflate_significance():
     random = np.random.default_rng(2)
     talker_of = np.repeat(np.arange(10), [2, 3, 4, 5, 6, 8, 10, 12, 14, 16])
@@ -76,6 +82,6 @@ def test_the_scatter_is_the_largest_gain(gains, scatter):
 
 
 def test_the_worst_items_are_those_of_the_group_that_lost_most():
-    ranking = SortedGains.of(np.array([-1, np.nan, -3, -9, 2, 0, -2, 1]), Labels.of("abababab"))
-    assert ranking.worst(0, 2).tolist() == [2, 6]
-    assert ranking.worst(1, 5).tolist() == [3]
+    gains = np.array([-1, np.nan, -3, -9, 2, 0, -2, 1])
+    assert worst_losses(gains, np.arange(0, 8, 2), 2).tolist() == [2, 6]
+    assert worst_losses(gains, np.arange(1, 8, 2), 5).tolist() == [3]

@@ -95,7 +95,7 @@ class PackedColumn(Base):
     name: Mapped[str] = mapped_column(primary_key=True)
     # For a column of text, its distinct values in MessagePack.
     labels: Mapped[bytes | None]
-    # Little-endian doubles or, for text, 32-bit indices in `labels`.
+    # Little-endian doubles or, for text, 32-bit indices in `labels`. Just one if all are equal.
     content: Mapped[bytes]
 
 
