@@ -1,10 +1,11 @@
 """Reads on SQLite while 50 clients post, import and query, against the same reads when idle.
 Then small reads while 100,000 items by 20 measures are imported and correlated.
 
-    python -m benchmarks.concurrency [--seconds 120] [--pause 1.0]
+    python -m benchmarks.concurrency [--seconds 90] [--rate 100] [--mix 1 1 8]
 
-Each client pauses for a random time between its requests, `--pause` seconds on average. With 0,
-every client always has a request in hand. The clients share the machine with the server.
+Each client sends at random times, so that together they send `--rate` requests a second, or as
+many as they can. `--mix` weighs posts, imports and reads. A post scores 4 s with the default panel,
+which limits how many of them a machine can take. The clients share the machine with the server.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from benchmarks.material import RATE, SYNTHETIC, joined_speech, serving
 from earbench.settings import usable_cores
 
 CLIENTS = 50
-MIX = {"post": 2, "import": 1, "read": 7}
+KINDS = ("post", "import", "read")
 STUDIES = 10
 LARGE = 100_000
 READS = ["/v1/studies", "/v1/studies/{}", "/v1/studies/{}/items", "/v1/studies/{}/correlations"]
@@ -60,16 +61,16 @@ class Visitor:
         status = self.send(kind, study or f"s{self.chance.randrange(STUDIES)}").status_code
         return kind, status, time.perf_counter() - started
 
-    def visit(self, seconds, pause):
-        deadline, answers = time.monotonic() + seconds, []
-        while time.monotonic() < deadline:
-            time.sleep(self.chance.uniform(0, 2 * pause))
-            answers.append(self.timed(self.chance.choices(list(MIX), list(MIX.values()))[0]))
+    def visit(self, seconds, pause, mix):
+        due, deadline, answers = time.monotonic(), time.monotonic() + seconds, []
+        while max(due := due + self.chance.uniform(0, 2 * pause), time.monotonic()) < deadline:
+            time.sleep(max(due - time.monotonic(), 0))
+            answers.append(self.timed(self.chance.choices(KINDS, mix)[0]))
         return answers
 
-    def read_alone(self, count):
+    def read_alone(self, count, mix):
         """The same mix with one request at a time, so that reads follow writes here too."""
-        kinds = self.chance.choices(list(MIX), list(MIX.values()), k=count)
+        kinds = self.chance.choices(KINDS, mix, k=count)
         return [seconds for kind, _, seconds in map(self.timed, kinds) if kind == "read"]
 
 
@@ -103,9 +104,11 @@ def p95_ms(seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=120)
-    parser.add_argument("--pause", type=float, default=1.0)
+    parser.add_argument("--seconds", type=float, default=90)
+    parser.add_argument("--rate", type=float, default=100)
+    parser.add_argument("--mix", type=float, nargs=3, default=[1, 1, 8])
     arguments = parser.parse_args()
+    pause, mix = CLIENTS / arguments.rate, arguments.mix
     reference = io.BytesIO()
     soundfile.write(reference, joined_speech(SYNTHETIC, 4), RATE, format="WAV")
 
@@ -114,9 +117,9 @@ def main():
         for kind, number in itertools.product(("import", "post", "post", "post"), range(STUDIES)):
             visitors[0].timed(kind, f"s{number}")
         with ThreadPoolExecutor(CLIENTS) as threads:
-            visits = threads.map(lambda v: v.visit(arguments.seconds, arguments.pause), visitors)
+            visits = threads.map(lambda v: v.visit(arguments.seconds, pause, mix), visitors)
             answers = list(itertools.chain.from_iterable(visits))
-        idle = visitors[0].read_alone(400)
+        idle = visitors[0].read_alone(600, mix)
         before, beside = reads_beside_large_work(visitors[0], server.url)
         locked = server.log.read_text().count("database is locked")
 
@@ -128,6 +131,7 @@ def main():
         print(
             f"{kind:8}{len(taken) / arguments.seconds:6.1f} a second, p95 {p95_ms(taken):7.1f} ms"
         )
+    print(f"in all  {len(answers) / arguments.seconds:6.1f} a second")
     ratio = p95_ms(seconds["read"]) / p95_ms(idle)
     print(f"reads when idle: p95 {p95_ms(idle):.1f} ms. Under load: {ratio:.1f} times that.")
     ratio = p95_ms(beside) / p95_ms(before)

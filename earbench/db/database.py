@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
+from pydantic_core import from_json
 from sqlalchemy import (
     URL,
     ColumnElement,
@@ -164,6 +165,9 @@ def _open_sqlite(url: URL) -> Engine:
         connect_args={"timeout": LOCK_WAIT_S},
         pool_size=8,
         max_overflow=-1,
+        # The connection that was last used has its statements prepared.
+        pool_use_lifo=True,
+        json_deserializer=from_json,
         hide_parameters=True,
     )
 
@@ -194,6 +198,7 @@ def _open_postgresql(url: URL, name: str) -> Engine:
     engine = create_engine(
         url.set(query={**_LIBPQ_DEFAULTS, **url.query, "application_name": name}),
         pool_pre_ping=True,
+        json_deserializer=from_json,
         pool_size=4,
         max_overflow=_POSTGRESQL_CONNECTIONS - 4,
         hide_parameters=True,

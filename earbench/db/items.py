@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any
 
 import msgspec
-from pydantic import TypeAdapter
+from pydantic_core import from_json
 from sqlalchemy import (
     ColumnElement,
     Row,
@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
-from earbench.db.bulk import fetch_columns, insert_columns
+from earbench.db.bulk import fetch_columns, fetch_rows, insert_columns
 from earbench.db.database import any_contains, in_lists, upsert
 from earbench.db.models.batches import Task, TaskState
 from earbench.db.models.studies import Item, ItemScore, StudyRow
@@ -35,7 +35,18 @@ from earbench.execution.pairs import PairInput, PairScores, is_reusable, measure
 from earbench.scoring.records import Failure, Options, Score
 from earbench.study.scores import PREDICTOR_PREFIX, score_name
 
-_SCORES_BY_ITEM = TypeAdapter(dict[int, dict[str, Score]])
+_SCORES_OF = select(
+    ItemScore.item_id,
+    ItemScore.measure,
+    ItemScore.value,
+    ItemScore.version,
+    cast(ItemScore.rest, Text),
+).where(ItemScore.item_id.in_(bindparam("ids")))
+_ANY_SCORE = (
+    select(ItemScore.item_id)
+    .filter_by(study_id=bindparam("study"), measure=bindparam("measure"))
+    .limit(1)
+)
 _NAMED = select(
     *(Item.id, Item.name, Item.condition, Item.tags, Item.imported_scores, Item.left_behind),
     *(Item.reference, Item.degraded, Item.reference_name, Item.degraded_name, Item.options),
@@ -246,29 +257,29 @@ def names_containing(session: Session, study: StudyRow, text: str) -> set[str]:
 
 def scores_of(
     session: Session, study: StudyRow, items: Sequence[Item]
-) -> dict[int, dict[str, Score]]:
-    """Scores by item and name. An item has one version of a measure, so none is named by it."""
-    columns = (ItemScore.item_id, ItemScore.measure, ItemScore.value, ItemScore.version)
-    query = select(*columns, cast(ItemScore.rest, Text))
-    query = query.where(ItemScore.item_id.in_([item.id for item in items]))
+) -> dict[int, dict[str, dict[str, Any]]]:
+    """By item and name, every field of each `Score`. Building the records would take far longer.
+
+    An item has one version of a measure, so none is named by it.
+    """
+    blank = Score().model_dump(mode="json")
     # Most scores of a measure have the same details.
-    parse = cache(json.loads)
-    scores: dict[int, dict[str, Any]] = defaultdict(dict)
-    for item_id, measure, value, version, rest in session.connection().execute(query):
+    fields_in = cache(lambda rest: blank | from_json(rest or "{}"))
+    scores: dict[int, dict[str, dict[str, Any]]] = {item.id: {} for item in items}
+    rows = chain.from_iterable(fetch_rows(session, _SCORES_OF, ids=list(scores)))
+    for item_id, measure, value, version, rest in rows:
         known = {"value": value, "version": version or "computed"}
-        scores[item_id][measure] = known | parse(rest or "{}")
+        scores[item_id][measure] = fields_in(rest) | known
     imported = {measure for item in items for measure in item.imported_scores or ()}
     names = {m: score_name(m, None, _is_computed_in(session, study, m)) for m in imported}
     for item in items:
         for measure, value in (item.imported_scores or {}).items():
-            scores[item.id][names[measure]] = {"value": value, "version": "imported"}
-    in_order = {id_: dict(sorted(own.items())) for id_, own in scores.items()}
-    return _SCORES_BY_ITEM.validate_python(in_order)
+            scores[item.id][names[measure]] = blank | {"value": value, "version": "imported"}
+    return {id_: {name: own[name] for name in sorted(own)} for id_, own in scores.items()}
 
 
 def _is_computed_in(session: Session, study: StudyRow, measure: str) -> bool:
-    computed = select(ItemScore.item_id).filter_by(study_id=study.id, measure=measure)
-    return session.scalar(computed.limit(1)) is not None
+    return session.scalar(_ANY_SCORE, {"study": study.id, "measure": measure}) is not None
 
 
 def outdated_scores(item_ids: Sequence[int], measures: Sequence[str] | None) -> ColumnElement[bool]:

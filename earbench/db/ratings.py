@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import repeat
+from typing import Any
 
 from sqlalchemy import Text, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
@@ -16,17 +17,22 @@ from earbench.errors import ConflictError, NotFoundError
 from earbench.stats.scales import Scale, scale_of_mos
 from earbench.stats.votes import RatingRows
 
+_RATINGS_OF = (
+    select(Rating.__table__)
+    .where(Rating.item_id.in_(bindparam("ids")))
+    .order_by(Rating.scale, Rating.panel)
+)
+
 
 def scales_in(session: Session, study_name: str) -> list[Scale]:
     query = select(Rating.scale).join(StudyRow).where(StudyRow.name == study_name).distinct()
     return [Scale(name) for name in session.scalars(query)]
 
 
-def ratings_of(session: Session, item_ids: Collection[int]) -> dict[int, list[Rating]]:
-    query = select(Rating).where(Rating.item_id.in_(item_ids)).order_by(Rating.scale, Rating.panel)
+def ratings_of(session: Session, item_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
     found = defaultdict(list)
-    for rating in session.scalars(query):
-        found[rating.item_id].append(rating)
+    for rating in session.connection().execute(_RATINGS_OF, {"ids": list(item_ids)}):
+        found[rating.item_id].append(rating._asdict())
     return found
 
 

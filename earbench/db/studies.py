@@ -26,7 +26,13 @@ _COUNTS = select(
         ),
     )
     .scalar_subquery(),
+).where(StudyRow.id.in_(bindparam("ids")))
+_ITEMS_IN = select(Item.id).where(Item.study_id.in_(bindparam("ids")))
+_BEYOND_FEW = (
+    _ITEMS_IN.offset(_FEW_ITEMS).limit(1),
+    select(Vote.id).where(Vote.item_id.in_(_ITEMS_IN)).offset(_FEW_VOTES).limit(1),
 )
+_REVISION = select(StudyRow.revision).where(StudyRow.name == bindparam("name"))
 
 
 class ItemCounts(NamedTuple):
@@ -39,6 +45,12 @@ def find_study(session: Session, name: str) -> StudyRow:
     if study is None:
         raise _no_study(name)
     return study
+
+
+def revision_of(session: Session, name: str) -> str:
+    if (revision := session.connection().scalar(_REVISION, {"name": name})) is None:
+        raise _no_study(name)
+    return revision
 
 
 def lock_study(session: Session, name: str) -> StudyRow:
@@ -75,13 +87,15 @@ def search_studies(
         matching = matching.where(any_contains(columns, text))
     if series is not None:
         matching = matching.where(StudyRow.series == series)
-    total = session.scalar(select(func.count()).select_from(matching.subquery())) or 0
     newest_first = matching.order_by(StudyRow.created_at.desc(), StudyRow.id.desc())
-    return session.scalars(newest_first.offset(offset).limit(limit)).all(), total
+    found = session.scalars(newest_first.offset(offset).limit(limit)).all()
+    if 0 < len(found) < limit:
+        return found, offset + len(found)
+    return found, session.scalar(select(func.count()).select_from(matching.subquery())) or 0
 
 
 def count_items(session: Session, studies: Sequence[StudyRow]) -> list[ItemCounts]:
-    rows = session.execute(_COUNTS.where(StudyRow.id.in_([study.id for study in studies])))
+    rows = session.connection().execute(_COUNTS, {"ids": [study.id for study in studies]})
     counts = {study_id: ItemCounts(items, pending) for study_id, items, pending in rows}
     return [counts[study.id] for study in studies]
 
@@ -103,7 +117,12 @@ def id_of(name: str) -> Select[int]:
 
 def is_large(session: Session, studies: Collection[int] | Select[int]) -> bool:
     """Whether these studies, by id, hold so much that working on them would hold up a server."""
-    items = select(Item.id).where(Item.study_id.in_(studies))
-    votes = select(Vote.id).where(Vote.item_id.in_(items))
-    beyond = items.offset(_FEW_ITEMS).limit(1), votes.offset(_FEW_VOTES).limit(1)
-    return any(session.scalar(query) is not None for query in beyond)
+    if isinstance(studies, Select):
+        # So many studies could not be bound in one statement, and are large work in any case.
+        studies = session.scalars(studies.limit(_FEW_ITEMS + 1)).all()
+    if len(studies) > _FEW_ITEMS:
+        return True
+    return any(
+        session.connection().scalar(query, {"ids": list(studies)}) is not None
+        for query in _BEYOND_FEW
+    )

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from earbench.db.database import upsert
@@ -14,6 +14,9 @@ from earbench.errors import ConflictError, NotFoundError
 
 # The name under which EARBENCH_ADMIN_TOKEN is listed.
 SETTINGS_TOKEN = "from-settings"
+# Every request runs these.
+_IN_USE = select(Token).filter_by(sha256=bindparam("hash"), revoked_at=None)
+_ANY = select(Token.sha256).limit(1)
 
 
 def create_token(session: Session, name: str, role: str) -> str:
@@ -43,11 +46,11 @@ def list_tokens(session: Session) -> Sequence[Token]:
 
 
 def find_token(session: Session, secret: str) -> Token | None:
-    return session.scalar(select(Token).filter_by(sha256=_hash(secret), revoked_at=None))
+    return session.scalar(_IN_USE, {"hash": _hash(secret)})
 
 
 def any_token_exists(session: Session) -> bool:
-    return session.scalar(select(Token.sha256).limit(1)) is not None
+    return session.connection().scalar(_ANY) is not None
 
 
 def _hash(secret: str) -> str:

@@ -1,20 +1,20 @@
 """Rows as the documents that the API gives."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import msgspec
 from sqlalchemy.orm import Session
 
 from earbench.db.batches import count_tasks, find_batch
 from earbench.db.database import Database
 from earbench.db.items import pair_of, scores_of, search_items
 from earbench.db.models import studies as tables
-from earbench.db.models.ratings import Rating
 from earbench.db.ratings import ratings_of
 from earbench.db.studies import count_items, find_study
 from earbench.documents.base import Page
 from earbench.documents.batches import Batch
 from earbench.documents.studies import AudioFile, Item, StudyInfo
-from earbench.scoring.records import Score
 
 
 def describe_studies(session: Session, studies: Sequence[tables.StudyRow]) -> list[StudyInfo]:
@@ -32,12 +32,18 @@ def describe_studies(session: Session, studies: Sequence[tables.StudyRow]) -> li
     ]
 
 
-def describe_items(
+def items_as_json(
     session: Session, study: tables.StudyRow, items: Sequence[tables.Item]
-) -> list[Item]:
+) -> list[bytes]:
+    """Each is an `Item`."""
     ids = [item.id for item in items]
     scores, ratings = scores_of(session, study, items), ratings_of(session, ids)
-    return [_describe_item(i, scores.get(i.id, {}), ratings.get(i.id, [])) for i in items]
+    return [_item_as_json(item, scores[item.id], ratings.get(item.id, [])) for item in items]
+
+
+def page_as_json(items: list[bytes], *, offset: int, total: int) -> bytes:
+    page = Page[Any].of(list(map(msgspec.Raw, items)), offset=offset, total=total)
+    return msgspec.json.encode(dict(page))
 
 
 def page_of_items(
@@ -61,8 +67,7 @@ def page_of_items(
             offset=offset,
             limit=limit,
         )
-        items = describe_items(session, study, found)
-    return Page[Item].of(items, offset=offset, total=total).model_dump_json().encode()
+        return page_as_json(items_as_json(session, study, found), offset=offset, total=total)
 
 
 def describe_batch(session: Session, batch_id: str) -> Batch:
@@ -86,11 +91,14 @@ def describe_batch(session: Session, batch_id: str) -> Batch:
     )
 
 
-def _describe_item(item: tables.Item, scores: dict[str, Score], ratings: list[Rating]) -> Item:
+def _item_as_json(
+    item: tables.Item, scores: dict[str, dict[str, Any]], ratings: list[dict[str, Any]]
+) -> bytes:
+    """Scores were checked when they were stored, so only the one with events is checked again."""
     pair, reference = pair_of(item), None
     if pair and pair.reference:
         reference = AudioFile(sha256=pair.reference, name=pair.reference_name)
-    return Item.model_validate(
+    described = Item.model_validate(
         {
             "name": item.name,
             "condition": item.condition,
@@ -98,10 +106,11 @@ def _describe_item(item: tables.Item, scores: dict[str, Score], ratings: list[Ra
             "reference": reference,
             "degraded": pair and AudioFile(sha256=pair.degraded, name=pair.degraded_name),
             "options": pair and pair.options,
-            "scores": scores,
+            "scores": {name: scores[name] for name in scores.keys() & {"quality"}},
             "ratings": ratings,
             "diagnostics": item.diagnostics,
             "warnings": item.warnings or [],
             "error": item.error,
         }
     )
+    return msgspec.json.encode(described.model_dump(mode="json") | {"scores": scores})

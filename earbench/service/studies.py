@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar, cast
 
 from earbench.db.database import Database
-from earbench.db.studies import find_study, is_large
+from earbench.db.studies import find_study, is_large, revision_of
 from earbench.db.study_values import Parts, read_parts, read_study
 from earbench.service import caches
 from earbench.service.context import Service
@@ -59,7 +59,7 @@ def answer_from(
 
 def revisions_of(service: Service, names: Sequence[str]) -> tuple[str, ...]:
     with service.database.reading() as session:
-        return tuple(find_study(session, name).revision for name in names)
+        return tuple(revision_of(session, name) for name in names)
 
 
 def matching_names(service: Service, name: str, where: Sequence[str]) -> set[str]:

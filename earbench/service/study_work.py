@@ -4,6 +4,7 @@ A server has one interpreter. Large work always goes to a child process. Small w
 place, until the server proves busy: from then on it goes to a child whenever one is free.
 """
 
+import gc
 import importlib
 import threading
 from collections.abc import Callable
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 _LONGEST_WORK_S = 3600
 _MOST_QUICK_CHILDREN = 4
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # More than a few views of the dashboard cause, so that a quiet server starts no child.
 _OVERLAPS_OF_A_BUSY_SERVER = 20
 
@@ -84,6 +86,8 @@ _connect = cache(Database)
 
 
 def _in_child(url: str, work: Callable[..., T], *arguments: object) -> T:
+    # Large work makes millions of lists and dictionaries, and hardly any cycles.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     return work(_connect(url), *arguments)
 
 

@@ -16,7 +16,7 @@ from earbench.documents.base import Page
 from earbench.documents.batches import Batch, BatchRequest, NamedPairs, PairingRequest, Replaced
 from earbench.documents.studies import Item
 from earbench.service.batches import count_replaced, retry_batch, submit_batch
-from earbench.service.listings import describe_batch, describe_items
+from earbench.service.listings import describe_batch, items_as_json, page_as_json
 from earbench.service.pairings import pair_names
 
 router = APIRouter(prefix="/v1", tags=["batches"])
@@ -90,21 +90,22 @@ def follow_batch(id: InPath, service: TheService) -> StreamingResponse:
     )
 
 
-@router.get("/batches/{id}/items")
+@router.get("/batches/{id}/items", response_model=Page[Item])
 def list_batch_items(
     id: InPath,
     service: TheService,
     state: TaskState | None = None,
     offset: Offset = 0,
     limit: Limit = 100,
-) -> Page[Item]:
+) -> Response:
     """The results so far. An item that failed keeps its place."""
     with service.database.reading() as session:
         _, study = find_batch(session, id)
         found, total = search_items(
             session, study, batch_id=id, state=state, offset=offset, limit=limit
         )
-        return Page[Item].of(describe_items(session, study, found), offset=offset, total=total)
+        page = page_as_json(items_as_json(session, study, found), offset=offset, total=total)
+    return Response(page, media_type="application/json")
 
 
 @router.post("/batches/{id}/cancel")

@@ -10,8 +10,8 @@ from earbench.db.items import find_item, remove_item
 from earbench.db.studies import find_study, search_studies, study_for_writing
 from earbench.documents.base import Name, Page
 from earbench.documents.studies import Item, Revision, StudyInfo, StudyLabels
-from earbench.service import removals
-from earbench.service.listings import describe_items, describe_studies, page_of_items
+from earbench.service import caches, removals
+from earbench.service.listings import describe_studies, items_as_json, page_of_items
 from earbench.service.studies import apply_to, revisions_of
 from earbench.stats.options import Selection
 from earbench.stats.scales import Scale
@@ -88,19 +88,26 @@ def list_items(
     limit: Limit = 100,
 ) -> Response:
     """As added, unless sorted. `scale` and `panel` choose the ratings for `sort=mos`."""
-    order = partial(names_in_order, Selection(where=where or [], scale=scale, panel=panel), sort)
-    chosen = apply_to(service, [name], order) if where or sort else None
-    page = service.run(
-        page_of_items, name, search, condition, chosen, offset, limit, is_large=False
-    )
+    selection = Selection(where=where or [], scale=scale, panel=panel)
+
+    def work_out() -> bytes:
+        order = partial(names_in_order, selection, sort)
+        chosen = apply_to(service, [name], order) if where or sort else None
+        return service.run(
+            page_of_items, name, search, condition, chosen, offset, limit, is_large=False
+        )
+
+    request = list_items, selection.model_dump_json(), sort, search, condition, offset, limit
+    page = caches.answer((request, revisions_of(service, [name])), work_out)
     return Response(page, media_type="application/json")
 
 
-@router.get("/{name}/items/{item}")
-def get_item(name: InPath, item: InPath, service: TheService) -> Item:
+@router.get("/{name}/items/{item}", response_model=Item)
+def get_item(name: InPath, item: InPath, service: TheService) -> Response:
     with service.database.reading() as session:
         study = find_study(session, name)
-        return describe_items(session, study, [find_item(session, study, item)])[0]
+        [found] = items_as_json(session, study, [find_item(session, study, item)])
+    return Response(found, media_type="application/json")
 
 
 @router.delete("/{name}/items/{item}", status_code=204)
