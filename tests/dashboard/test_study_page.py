@@ -43,7 +43,7 @@ def test_a_falling_measure_agrees_and_a_reversed_one_misleads(tab, demo, tmp_pat
     assert (round(float(lsd["r"]), 2), lsd["reading"], lsd["better"]) == (1, "agrees", "lower")
     lsd, _ = rows_in(tab.download(tab.panel("Measures against"), "CSV"))
     expect(tab.panel("Measures against")).to_contain_text("\N{MINUS SIGN}1.00")
-    assert round(float(lsd["stoi"]), 2) == -1
+    assert round(float(lsd["score:stoi"]), 2) == -1
 
 
 def test_choices_live_in_the_address_and_keep_the_focus(tab):

@@ -20,6 +20,7 @@ export function testPanel(test, signal) {
   const outcome = h("div.outcome");
   const results = new Slot("div.stack");
   const people = h("details.more");
+  const closing = new AbortController();
   const buttons = [
     action("Show the link", async () => replace(links, linksOf(await post([...path, "links"])))),
     action("Close", close),
@@ -37,6 +38,7 @@ export function testPanel(test, signal) {
   }
 
   function draw(status) {
+    if (status.closed_at) closing.abort();
     for (const each of [links, ...buttons]) each.hidden = status.closed_at !== null;
     const count = counted(status.listeners.length, "listener");
     replace(people, h("summary", {}, count), listeners(status));
@@ -44,7 +46,7 @@ export function testPanel(test, signal) {
   }
 
   function follow(stage) {
-    results.follow(stage, () => get(path), draw, signal);
+    results.follow(stage, () => get(path), draw, AbortSignal.any([signal, closing.signal]));
   }
 
   follow("first");

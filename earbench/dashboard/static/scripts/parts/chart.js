@@ -46,9 +46,10 @@ class Chart extends HTMLElement {
   #plot = h("div.drawing");
   #drawnSize = null;
   #redraw = () => this.#draw();
-  #resizing = new ResizeObserver(() => {
-    if (this.#size !== this.#drawnSize) this.#draw();
-  });
+  // In the next frame, since a browser reports an error if its observer changes the layout.
+  #resizing = new ResizeObserver(() =>
+    requestAnimationFrame(() => this.#size !== this.#drawnSize && this.#draw()),
+  );
 
   connectedCallback() {
     this.ariaBusy = "true";

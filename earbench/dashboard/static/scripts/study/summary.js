@@ -5,7 +5,7 @@ import { get } from "../api.js";
 import { measureNamed } from "../catalogue.js";
 import { h } from "../dom.js";
 import { report } from "../embedded.js";
-import { counted, decimalsFor, fixed, signed, span } from "../format.js";
+import { counted, decimalsApart, decimalsFor, fixed, signed, span } from "../format.js";
 import { chart, colour, figureDownloads } from "../parts/chart.js";
 import { picker } from "../parts/controls.js";
 import { downloadMenu, tableDownloads } from "../parts/downloads.js";
@@ -99,7 +99,7 @@ function figureOf(rows, higherIsBetter) {
 function tests({ rows, against }) {
   const p = (value) => (value !== null && value < 0.001 ? "< 0.001" : fixed(value, 3));
   const written = (row) => (value) =>
-    signed(value, decimalsFor([row.change, ...(row.change_ci ?? [])]));
+    signed(value, decimalsApart(0, row.change, decimalsFor([row.mean])));
   return table({
     label: `Changes from ${against}`,
     rows: rows.filter((row) => row.paired),
