@@ -21,6 +21,7 @@ _ANYTHING = "…"
 _PRELUDE = r"""
 exec 3>&1 4<&0 </dev/null
 ask() {
+  local name status
   for name in ${!EARBENCH_@}; do printf '%s\0' "$name=${!name}"; done > "$SCRATCH/variables"
   printf '%s\0' "$PWD" "$@" > "$SCRATCH/request"
   echo >&3
