@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.dashboard.helpers import REGRESSED, SERIES, address
+from tests.dashboard.helpers import REGRESSED, SERIES, address, write_table
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -30,20 +30,106 @@ def test_another_baseline_can_be_named(tab):
     assert b"<testsuite" in tab.download(tab.page.locator(".verdict"), "JUnit XML")
 
 
-def test_a_run_is_pinned_only_once_confirmed(tab, demo, noisy_pairs):
-    for study in ("pinned-1", "pinned-2"):
-        batch = demo.client.submit(study, noisy_pairs[:3], measures=["lsd"], series="pins")
-        demo.client.wait(batch)
-    tab.visit(address("series", "pins"))
-    pin = tab.page.get_by_role("button", name="Pin pinned-1")
-    tab.page.once("dialog", lambda dialog: dialog.dismiss())
-    pin.click()
-    assert demo.client.series("pins").pinned is None
+@pytest.fixture
+def submit(demo, request):
+    """Adds a run to a series that is named after the test, and gives the series' address."""
 
-    tab.page.once("dialog", lambda dialog: dialog.accept())
-    pin.click()
-    expect(tab.page.get_by_role("button", name="Unpin pinned-1")).to_be_focused()
-    assert demo.client.series("pins").pinned == "pinned-1"
+    def add_run(study, pairs, **labels):
+        series = request.node.name
+        batch = demo.client.submit(study, pairs, measures=["lsd"], series=series, **labels)
+        demo.client.wait(batch)
+        return address("series", series)
+
+    return add_run
+
+
+@pytest.fixture
+def silenced(tmp_path):
+    soundfile.write(tmp_path / "silent.wav", np.zeros(32000), 16000)
+    return lambda pair: replace(pair, degraded=tmp_path / "silent.wav")
+
+
+def test_pinning_asks_first_names_what_it_withdraws_and_shows_a_refusal(
+    tab, demo, submit, silenced, noisy_pairs, request
+):
+    def accepted():
+        return [run.study for run in demo.client.trend(request.node.name).items if run.accepted]
+
+    pair = noisy_pairs[0]
+    submit("pinned-1", [pair])
+    submit("pinned-2", [pair])
+    tab.visit(submit("pinned-3", [silenced(pair)]))
+    tab.expects_refusals = True
+    dialog = tab.page.get_by_role("dialog")
+
+    def pin(study, answer):
+        tab.page.get_by_role("button", name=f"Pin {study}").click()
+        question = dialog.inner_text()
+        dialog.get_by_role("button", name=answer).click()
+        return question
+
+    assert "no longer" not in pin("pinned-3", "Pin")
+    expect(dialog.get_by_role("alert")).to_contain_text("pinned-3 cannot be a baseline")
+    expect(dialog.get_by_role("alert")).to_be_in_viewport()
+    assert tab.serious_violations() == []
+    tab.page.keyboard.press("Escape")
+
+    pin("pinned-2", "Pin")
+    expect(tab.page.get_by_role("button", name="Unpin pinned-2")).to_be_focused()
+    assert "accepted, such as pinned-2, no longer will be" in pin("pinned-1", "Cancel")
+    assert accepted() == ["pinned-2"]
+    pin("pinned-1", "Pin")
+    expect(tab.page.get_by_role("button", name="Unpin pinned-1")).to_be_visible()
+    assert accepted() == ["pinned-1"]
+
+
+def test_a_read_token_is_offered_no_pin(tab):
+    tab.page.route("**/v1/caller", lambda route: route.fulfill(json={"role": "read"}))
+    tab.visit(address("series", SERIES))
+    expect(tab.panel("Runs").get_by_role("rowheader")).to_have_count(6)
+    expect(tab.panel("Runs")).not_to_contain_text("Pin")
+
+
+def test_long_names_stay_distinct_and_hide_neither_a_pin_nor_a_branch(tab, submit, noisy_pairs):
+    branches = {"0412": "main", "0413": "feature/a-new-long-term-predictor", "0414": "main"}
+    for day, branch in branches.items():
+        name = f"nightly-build-of-the-wideband-codec-2027{day}-linux-x86_64-release"
+        series = submit(name, noisy_pairs[:1], branch=branch)
+    tab.visit(series)
+    labels = tab.page.locator("earbench-chart").first.locator(".xtick")
+    expect(labels).to_have_text([f"2027{day}" for day in branches])
+    pin = tab.page.get_by_role("button", name="Pin").first.bounding_box()
+    assert pin["x"] + pin["width"] < 1280
+
+    picker = tab.page.get_by_role("combobox", name="Branch")
+    picker.select_option("main")
+    expect(tab.panel("Runs").get_by_role("rowheader")).to_have_count(2)
+    expect(picker.get_by_role("option")).to_have_text(["All", "main", branches["0413"]])
+
+
+def test_no_worst_item_is_skipped_and_each_that_is_counted_is_linked(tab, demo, tmp_path):
+    losses = np.random.default_rng(0).permutation(np.linspace(1, 2, 30))
+    for study, scores in {"counted before": np.full(45, 4.0), "counted": 4 - losses}.items():
+        rows = [
+            {"item": f"i{at}", "condition": "a" if score < 2.4 else "b", "score:quality": score}
+            if study == "counted"
+            else {"item": f"i{at}", "score:quality": score}
+            for at, score in enumerate(scores)
+        ]
+        demo.client.import_table(study, write_table(tmp_path / "scores.csv", rows))
+    tab.visit(address("studies", "counted", "compare") + "?baseline=counted+before")
+    worst_first = [f"i{at}" for at in np.argsort(-losses)]
+
+    def linked(within):
+        return within.locator("a[href*='/items/']")
+
+    expect(linked(tab.panel("Worst items").first)).to_have_text(worst_first)
+    expect(linked(tab.panel("Worst items by").locator("th"))).to_have_text(worst_first[:10])
+    missing = tab.page.locator(".notice", has_text="Missing")
+    expect(linked(missing)).to_have_text([f"i{at}" for at in range(30, 45)])
+    missing.get_by_text("5 more").click()
+    linked(missing).last.click()
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("i44")
 
 
 def test_a_study_in_a_series_leads_with_its_verdict(tab):
@@ -51,22 +137,23 @@ def test_a_study_in_a_series_leads_with_its_verdict(tab):
     expect(tab.page.locator(".verdict")).to_contain_text("Regression")
 
 
-def test_verdicts_change_without_a_reload_and_a_silent_file_is_the_worst(
-    open_tab, demo, noisy_pairs, tmp_path
+@pytest.mark.parametrize("page", ["compare", "trend"])
+def test_a_verdict_changes_without_a_reload_even_after_a_cut_in_the_network(
+    tab, submit, silenced, noisy_pairs, page
 ):
-    def submit(study, pairs):
-        demo.client.wait(demo.client.submit(study, pairs, measures=["lsd"], series="live"))
+    first, second = noisy_pairs[:2]
+    submit(f"{page}-1", [first, second])
+    trend = submit(f"{page}-2", [silenced(first), second])
+    tab.visit(trend if page == "trend" else address("studies", "compare-2", "compare"))
+    verdict = tab.page.locator(".verdict").first
+    expect(verdict).to_contain_text("Regression")
+    for worst in tab.panel("Worst items").all():
+        expect(worst.get_by_role("row").nth(1)).to_contain_text("silent", ignore_case=True)
+    assert tab.panel("Worst items").count() == (2 if page == "compare" else 0)
 
-    first, *others = noisy_pairs[:3]
-    soundfile.write(tmp_path / "silent.wav", np.zeros(32000), 16000)
-    submit("live-1", [first, *others])
-    submit("live-2", [replace(first, degraded=tmp_path / "silent.wav"), *others])
-    compare, series = open_tab(demo.url), open_tab(demo.url)
-    compare.visit(address("studies", "live-2", "compare"))
-    series.visit(address("series", "live"))
-    expect(compare.panel("Worst items").first.get_by_role("row").nth(1)).to_contain_text("silent")
-    expect(series.page.locator(".verdict").first).to_contain_text("Regression")
-
-    submit("live-2", [first, *others])
-    for tab in (compare, series):
-        expect(tab.page.locator(".verdict").first).to_contain_text("Pass")
+    tab.expects_refusals = True
+    tab.page.context.set_offline(True)
+    submit(f"{page}-2", [first, second])
+    expect(tab.page.get_by_text("may be out of date")).to_be_visible()
+    tab.page.context.set_offline(False)
+    expect(verdict).to_contain_text("Pass")

@@ -1,10 +1,10 @@
 // The changes in each measure, in each condition, and in the worst items.
 
-import { addressWith } from "../address.js";
 import { measureLabel, unitAndDirection } from "../catalogue.js";
 import { h } from "../dom.js";
 import { NONE, decimalsFor, fixed, signed, span, whole } from "../format.js";
 import { intervalBar } from "../parts/interval.js";
+import { choiceLink } from "../parts/links.js";
 import { footnote } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
 import { numbers, table } from "../parts/table.js";
@@ -20,9 +20,9 @@ export function measuresPanel({ measures }, byMeasure, chosen) {
   const rows = all.filter((row) => !isQuiet(row));
   const unchanged = all.filter((row) => isQuiet(row) && row.n).map((row) => row.measure);
   const link = ({ measure }) =>
-    h(
-      "a",
-      { href: addressWith({ measure }), "data-key": `measure ${measure}` },
+    choiceLink(
+      { measure },
+      { "data-key": `measure ${measure}` },
       measureLabel(measure, measures[measure].higher_is_better),
     );
   const columns = [

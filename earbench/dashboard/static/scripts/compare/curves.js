@@ -6,7 +6,7 @@ import { downloadMenu } from "../parts/downloads.js";
 import { panel } from "../parts/panel.js";
 import { plain, tooltip } from "../parts/plotly.js";
 
-export function curvePanels({ rate_quality }, chosen) {
+export function curvePanels({ study, baseline, rate_quality }, chosen) {
   // Only opinion scores have curves, and the chosen measure may be a bandwidth.
   const drawn = rate_quality.map((curves) => curves.measure);
   const measure = drawn.includes(chosen) ? chosen : drawn[0];
@@ -15,7 +15,7 @@ export function curvePanels({ rate_quality }, chosen) {
     .map((curves) => {
       const title = `${measure} against bit rate${curves.codec ? `, ${curves.codec}` : ""}`;
       const figure = chart({ label: title, height: 280, figure: () => figureOf(curves) });
-      const tools = downloadMenu(figureDownloads(figure));
+      const tools = downloadMenu(figureDownloads(figure, study.name, { baseline: baseline.name }));
       return panel({ title, about: deltaRate(curves), tools, body: figure });
     });
 }

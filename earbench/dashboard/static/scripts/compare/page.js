@@ -12,16 +12,18 @@ import { empty, footnote } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { VERDICTS, verdictBanner } from "../parts/verdict.js";
 import { Watch } from "../parts/watch.js";
+import { may } from "../role.js";
 import { BuildsPanel } from "./builds.js";
 import { conditionsPanel, measuresPanel } from "./changes.js";
 import { curvePanels } from "./curves.js";
-import { canPlayBoth, worstByMeasurePanel, worstItemsPanel } from "./worst.js";
+import { canPlayBoth, moreItems, worstByMeasurePanel, worstItemsPanel } from "./worst.js";
 
 const MOST_SUGGESTED = 200;
 const MOST_NAMED_AT_ONCE = 10;
 
 export async function comparePage([name], signal) {
-  const study = await get(["studies", name]);
+  let study = await get(["studies", name]);
+  const heading = h("div", {}, studyHeading(study, "Compare"));
   const path = ["studies", name, "comparison"];
   const baselineBox = h("input", {
     name: "baseline",
@@ -44,7 +46,8 @@ export async function comparePage([name], signal) {
   }
 
   function show(latest) {
-    comparison = latest;
+    [study, comparison] = latest;
+    replace(heading, studyHeading(study, "Compare"));
     draw();
   }
 
@@ -63,13 +66,13 @@ export async function comparePage([name], signal) {
         const body = empty("This study is in no series. Name a study or a series to compare with.");
         return panel({ title: "No baseline", body });
       }
-      await watch.start(() => get(path, { baseline }), show);
+      await watch.start(() => Promise.all([get(["studies", name]), get(path, { baseline })]), show);
       return content;
     });
   }
 
   const form = !report && (await baselineForm(baselineBox, name));
-  const element = h("div.stack", {}, studyHeading(study, "Compare"), form, result.element);
+  const element = h("div.stack", {}, heading, form, result.element);
   return { title: `${name} compared`, element, update };
 }
 
@@ -81,7 +84,7 @@ async function baselineForm(box, ownName) {
     .map((value) => h("option", { value }));
   function onsubmit(event) {
     event.preventDefault();
-    choose({ baseline: box.value, measure: null, item: null });
+    choose({ baseline: box.value.trim(), measure: null, item: null });
   }
   return h(
     "form.filters",
@@ -106,6 +109,7 @@ function sections(comparison, choices, downloads, builds) {
   const playable = worst.filter(canPlayBoth);
   const playing = playable.find(({ item }) => item === choices.get("item")) ?? playable[0];
   if (playing) builds.play(comparison, playing);
+  else builds.stop();
   return [
     verdictBanner(comparison, context, downloads),
     reasons(comparison),
@@ -133,16 +137,26 @@ function sections(comparison, choices, downloads, builds) {
 /** All that keeps it from passing, but for what the banner has said. */
 function reasons(comparison) {
   const { findings, changes, listened, summary, next_step } = comparison;
-  const failing = changes.filter((each) => each.reason && !summary.includes(each.explanation));
+  const failing = changes
+    .filter((each) => each.reason && !summary.includes(each.explanation))
+    .map((each) => notice(each.verdict, each.explanation));
+  const folded = failing.slice(MOST_NAMED_AT_ONCE);
   const heard = listened.filter(({ verdict }) => verdict !== "regression");
   const button = (label) => {
     const href = addresses.listen(comparison.study.name, { baseline: comparison.baseline.name });
-    return !report && h("a.button", { href }, label);
+    return may("write") && h("a.button", { href }, label);
   };
   const settle = ["A listening test would settle it: ", h("code", {}, next_step)];
   return [
     findings.map((finding) => findingNotice(finding, comparison)),
-    failing.slice(0, MOST_NAMED_AT_ONCE).map((each) => notice(each.verdict, each.explanation)),
+    failing.slice(0, MOST_NAMED_AT_ONCE),
+    folded.length > 0 &&
+      h(
+        "details.more-reasons",
+        {},
+        h("summary", {}, counted(folded.length, "more reason")),
+        h("div.stack", {}, folded),
+      ),
     heard.map((each) =>
       notice(each.verdict ?? "undecided", each.explanation, !each.condition && button("Open")),
     ),
@@ -162,13 +176,12 @@ function findingNotice({ code, verdict, message, count, items }, { study, baseli
   if (!addsLinks && summary.includes(message)) return null;
   // Missing items are the baseline's.
   const owner = code === "missing" ? baseline : study;
-  const links = items.map((item) => h("span", {}, itemLink(owner.name, item), " "));
-  const rest = links.slice(MOST_NAMED_AT_ONCE);
+  const [first, rest] = [items.slice(0, MOST_NAMED_AT_ONCE), items.slice(MOST_NAMED_AT_ONCE)];
+  const more = count - first.length;
   return notice(
     verdict,
     message,
-    links.slice(0, MOST_NAMED_AT_ONCE),
-    rest.length > 0 && h("details", {}, h("summary", {}, `${whole(rest.length)} more`), rest),
-    items.length > 0 && count > items.length && `and ${whole(count - items.length)} others`,
+    first.map((item) => h("span", {}, itemLink(owner.name, item))),
+    rest.length > 0 && moreItems(`${whole(more)} more`, owner, rest, more),
   );
 }

@@ -20,7 +20,7 @@ export async function itemPage([study, name], signal) {
     "div.stack",
     {},
     pageHeading({
-      trail: [[study, addresses.study(study)]],
+      trail: [[study, addresses.backToStudy(study)]],
       title: name,
       details: [item.condition, ...Object.entries(item.tags).map((tag) => tag.join(": "))],
     }),

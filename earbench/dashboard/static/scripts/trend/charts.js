@@ -2,12 +2,13 @@
 
 import { addresses } from "../address.js";
 import { unitAndDirection } from "../catalogue.js";
-import { decimalsFor, fixed, shortCommit } from "../format.js";
+import { decimalsFor, fixed } from "../format.js";
 import { chart, colour, figureDownloads } from "../parts/chart.js";
 import { downloadMenu } from "../parts/downloads.js";
 import { panel } from "../parts/panel.js";
 import { plain, tooltip } from "../parts/plotly.js";
 import { VERDICTS } from "../parts/verdict.js";
+import { labelsOf } from "./labels.js";
 import { hasComparePage } from "./runs.js";
 
 const MARKS = {
@@ -15,11 +16,12 @@ const MARKS = {
   regression: { tone: "bad", symbol: "x", size: 11 },
   undecided: { tone: "warn", symbol: "diamond", size: 9 },
 };
-const PX_A_LABEL = 70;
-const LONGEST_LABEL = 10;
+const PX_A_CHARACTER = 6;
+const PX_BETWEEN_LABELS = 12;
 
-export function chartPanels({ items, measures, shown }) {
-  const runs = items.toReversed();
+export function chartPanels({ series, items, measures, shown }, { condition, branch }) {
+  const labels = labelsOf(items);
+  const runs = items.map((run, at) => ({ ...run, label: labels[at] })).reverse();
   function onPick(study) {
     if (hasComparePage(study)) location.hash = addresses.compare(study);
   }
@@ -34,7 +36,7 @@ export function chartPanels({ items, measures, shown }) {
     return panel({
       title: name,
       about,
-      tools: downloadMenu(figureDownloads(figure)),
+      tools: downloadMenu(figureDownloads(figure, series.name, { condition, branch })),
       body: figure,
     });
   });
@@ -44,7 +46,8 @@ function figureOf(name, criterion, runs, width) {
   const points = runs.map((run, x) => ({ ...run, x })).filter((run) => name in run.means);
   // Unlike versions are not comparable, and branches are not each other's history.
   const lines = Map.groupBy(points, (run) => JSON.stringify([run.versions[name], run.branch]));
-  const every = Math.ceil((runs.length * PX_A_LABEL) / width);
+  const labelPx = PX_A_CHARACTER * Math.max(...runs.map((run) => run.label.length));
+  const every = Math.ceil((runs.length * (labelPx + PX_BETWEEN_LABELS)) / width);
   const labelled = [...runs.keys()].filter((x) => (runs.length - 1 - x) % every === 0);
   return {
     data: [...lines.values()].map((line) => traceOf(name, line)),
@@ -52,7 +55,7 @@ function figureOf(name, criterion, runs, width) {
       showlegend: false,
       xaxis: {
         tickvals: labelled,
-        ticktext: labelled.map((x) => plain(labelOf(runs[x]))),
+        ticktext: labelled.map((x) => plain(runs[x].label)),
         tickangle: 0,
         tickfont: { size: 10.5 },
         range: [-0.5, runs.length - 0.5],
@@ -104,9 +107,4 @@ function traceOf(name, runs) {
       line: { width: 0 },
     },
   };
-}
-
-function labelOf({ commit, study }) {
-  const label = commit ? shortCommit(commit) : study.split("/").at(-1);
-  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
 }

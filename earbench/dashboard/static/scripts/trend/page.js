@@ -6,13 +6,14 @@ import { h, replace } from "../dom.js";
 import { report } from "../embedded.js";
 import { counted } from "../format.js";
 import { pager, picker } from "../parts/controls.js";
-import { apiDownload, downloadMenu } from "../parts/downloads.js";
+import { apiDownload, downloadMenu, fileName } from "../parts/downloads.js";
 import { pageHeading } from "../parts/heading.js";
 import { studyLink } from "../parts/links.js";
 import { empty } from "../parts/notices.js";
 import { Slot, panel } from "../parts/panel.js";
 import { verdictBanner } from "../parts/verdict.js";
 import { Watch } from "../parts/watch.js";
+import { may } from "../role.js";
 import { chartPanels } from "./charts.js";
 import { runTable } from "./runs.js";
 
@@ -43,7 +44,7 @@ export async function trendPage([name], signal) {
         heading(trend),
         h("div.columns", {}, query.offset === 0 && latest(trend), drift(trend)),
         !report && filters(trend, query),
-        h("div.multiples", {}, chartPanels(trend)),
+        h("div.multiples", {}, chartPanels(trend, query)),
         runsPanel(trend, path, query, onPinned),
       );
     }
@@ -57,13 +58,15 @@ export async function trendPage([name], signal) {
 }
 
 function heading({ series: { name, studies, pinned, policy }, items }) {
-  const hasOthers = items.some((run) => run.has_own_policy);
+  const exceptions = items.some((run) => run.has_own_policy) ? ", but where a run has its own" : "";
   return pageHeading({
     title: name,
     details: [
       `A series of ${counted(studies, "run")}`,
       pinned ? ["pinned to ", studyLink(pinned)] : "each against the last that passed",
-      `${policy ? "its own policy" : "default policy"}${hasOthers ? ", but where a run has its own" : ""}`,
+      report?.policy
+        ? `the policy in ${report.policy}`
+        : `${policy ? "its own" : "default"} policy${exceptions}`,
     ],
   });
 }
@@ -85,13 +88,18 @@ function changesLink(study, query) {
   return h("a.button", { href: addresses.compare(study, query) }, "See the changes");
 }
 
-function filters({ conditions, items }, { condition, branch }) {
-  const branches = [...new Set([branch, ...items.map((run) => run.branch)])].filter(Boolean);
+function filters(trend, { condition, branch }) {
+  // What is chosen stays on offer, even if no run has it.
+  const offered = (names, chosen) => [...new Set([...names, chosen])].filter(Boolean);
+  const [conditions, branches] = [
+    offered(trend.conditions, condition),
+    offered(trend.branches, branch),
+  ];
   const all = ["", "All"];
   return h(
     "div.filters",
     {},
-    picker("Condition", [all, ...conditions.filter(Boolean)], condition ?? "", (condition) =>
+    picker("Condition", [all, ...conditions], condition ?? "", (condition) =>
       choose({ condition }),
     ),
     branches.length > 0 &&
@@ -102,10 +110,13 @@ function filters({ conditions, items }, { condition, branch }) {
 }
 
 function runsPanel(trend, path, query, onPinned) {
-  const file = `${trend.series.name}-trend.json`;
+  const file = fileName(`${trend.series.name}-trend`, query, "json");
   return panel({
     title: "Runs",
-    about: "Newest first. Pinning a run accepts its changes and makes it the baseline.",
+    about: [
+      "Newest first.",
+      may("write") && " Pinning a run accepts its changes and makes it the baseline.",
+    ],
     tools: downloadMenu(apiDownload("JSON", file, path, query)),
     body: [
       trend.items.length ? runTable(trend, onPinned) : empty("No run matches."),
