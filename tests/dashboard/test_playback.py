@@ -90,7 +90,7 @@ def test_a_switch_and_a_join_of_chunks_slip_no_sample(user, signals):
         np.abs(output - side[start:][: len(output)]) < 1e-4 for side in (degraded, reference)
     )
     left, arrived = is_degraded.argmin(), len(output) - is_reference[::-1].argmin()
-    assert 20.1 * RATE - start < left < arrived < left + 0.03 * RATE < len(output) - 0.1 * RATE
+    assert 20.1 * RATE - start < left <= arrived < left + 0.03 * RATE < len(output) - 0.1 * RATE
 
 
 def test_a_loop_repeats_the_window_and_the_level_can_be_matched(user, signals):

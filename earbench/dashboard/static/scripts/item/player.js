@@ -182,9 +182,11 @@ export class Player {
 
   #setGains() {
     const levelsDb = [Math.min(-this.#boostDb, 0), Math.min(this.#boostDb, 0)];
+    // Firefox skips the part of a fade that its audio thread has passed, which would click.
+    const wait = this.#queue?.length ? LEAD_S : 0;
     this.#graph?.gains.forEach(({ gain }, channel) => {
       const target = SIDES[channel] === this.#side ? 10 ** (levelsDb[channel] / 20) : 0;
-      gain.setTargetAtTime(target, this.#graph.context.currentTime, FADE_S);
+      gain.setTargetAtTime(target, this.#graph.context.currentTime + wait, FADE_S);
     });
   }
 }
