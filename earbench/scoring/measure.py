@@ -152,6 +152,9 @@ class Measure:
     gate_rank: int | None = None
     """Those of rank 0 lead the gate. Where a baseline has none of them, the next in rank does."""
 
+    depends_on_rate: bool = False
+    """Whether the same damage scores differently at another sample rate."""
+
     sub_scores: tuple[str, ...] = ()
     """The keys of its details that each score one kind of damage."""
 

@@ -10,6 +10,7 @@ from statsmodels.stats.multitest import multipletests
 
 from earbench import Study
 from earbench.errors import InputError
+from tests.gate.helpers import Scored, study
 from tests.study.helpers import systems
 
 
@@ -36,6 +37,26 @@ def test_it_equals_scipy_on_untagged_items(seed):
         assert (found[name].p, found[name].p_holm) == pytest.approx((test.pvalue, p_holm))
         assert found[name].change_ci == pytest.approx(tuple(test.confidence_interval()))
     assert found["a"].p is None
+
+
+@pytest.mark.parametrize(
+    ("rates", "is_noted", "best", "paired"),
+    [
+        ((16, 16, 16, 16), False, ["b"], 2),
+        ((16, 48, 16, 48), True, ["b"], 2),
+        ((16, 48, 16, 16), True, [], 1),
+        ((48, 48, 16, 16), True, [], None),
+    ],
+)
+def test_a_measure_that_depends_on_the_rate_compares_like_with_like(rates, is_noted, best, paired):
+    scored = [
+        Scored(name, name, {"mel_distance": 4.0 - row}, name[0], {}, {"reference_rate": 1000 * khz})
+        for row, (name, khz) in enumerate(zip(["a/1", "a/2", "b/1", "b/2"], rates, strict=True))
+    ]
+    summary = study(scored).summary(against="a")
+    assert any("at 16, 48 kHz" in note for note in summary.notes) == is_noted
+    assert [row.condition for row in summary.rows if row.best] == best
+    assert rows_of(summary, "mel_distance")["b"].paired == paired
 
 
 def test_the_best_follows_the_direction_of_the_measure():

@@ -67,6 +67,7 @@ _distance = partial(
     higher_is_better=False,
     worst=40,
     ignores_polarity=True,
+    depends_on_rate=True,
     default=False,
     source="Kumar, Seetharaman, Luebs, Kumar and Kumar, NeurIPS 2023",
 )

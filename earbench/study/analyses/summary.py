@@ -165,6 +165,9 @@ class _Cells:
         self.disputed: set[str] = set()
         """The measures whose best mean is not the best on the items that all conditions have."""
 
+        self.of_mixed_rates: dict[str, Floats] = {}
+        """The sample rates, for each measure that depends on them and has several."""
+
         if query.against is not None:
             if query.against not in conditions.names:
                 known = ", ".join(filter(None, conditions.names[:30])) or "none"
@@ -189,9 +192,30 @@ class _Cells:
         scores = np.bincount(self.sentences, ~np.isnan(values))[self.sentences]
         return self.labels.mean(np.where(scores == cells, values, np.nan))
 
+    def _mixed_rates(self, measure: str, values: Floats) -> Floats | None:
+        declared = catalogue().get(measure_in(measure))
+        if not (declared and declared.depends_on_rate):
+            return None
+        rates = self.view.study.pairs.numbers("reference_rate")[self.view.rows]
+        rates = np.where(np.isnan(values), np.nan, rates)
+        if len(found := np.unique(rates[~np.isnan(rates)])) < 2:
+            return None
+        self.of_mixed_rates[measure] = found
+        return rates
+
+    def _have_one_mix(self, rates: Floats, cells: Indices) -> bool:
+        """Whether each rate has the same share of every cell's items."""
+        known = ~np.isnan(rates)
+        at_each = (np.where(known, rates == rate, np.nan) for rate in np.unique(rates[known]))
+        shares = np.array([self.labels.mean(each)[cells] for each in at_each])
+        return np.allclose(shares, shares[:, :1], equal_nan=True)
+
     def rows(self, measure: str, higher_is_better: bool | None) -> Iterator[SummaryRow]:
         values, group_of_cell = self.view.scores(measure), self.groups.codes[self.first]
         before = np.nan if self.partner is None else np.append(values, np.nan)[self.partner]
+        rates = self._mixed_rates(measure, values)
+        if rates is not None and self.partner is not None:
+            before = np.where(rates[self.partner] == rates, before, np.nan)
         means, changes = (self.design.mean_changes(each) for each in (values, values - before))
         corrected, best = np.full(len(self.first), np.nan), np.zeros(len(self.first), bool)
         sizes, is_scored = self.labels.count(), means.items > 0
@@ -204,6 +228,8 @@ class _Cells:
             if fairly.any() and (best[members] > fairly).any():
                 best[members] = False
                 self.disputed.add(measure)
+            if rates is not None and not self._have_one_mix(rates, members[is_scored[members]]):
+                best[members] = False
         for cell, row in enumerate(self.first):
             yield SummaryRow(
                 group=self.groups[row] or None,
@@ -279,6 +305,12 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
         yield (
             f"No best is marked for {', '.join(sorted(cells.disputed))}: on the items that every "
             "condition has a score of, another one leads."
+        )
+    for measure, rates in cells.of_mixed_rates.items():
+        yield (
+            f"{measure} depends on the sample rate, and these references are at "
+            f"{', '.join(f'{rate / 1000:g}' for rate in rates)} kHz. Only items of one rate are "
+            "paired, and a best is marked only among conditions with the same mix of rates."
         )
     if len(cells.design.group_of_unit) < len(view.rows):
         yield f"A talker's items count as one unit where there are {ENOUGH_UNITS} talkers or more."
