@@ -182,7 +182,7 @@ def _rules_by_position(
         count = len(name.tokens)
         for length in lengths:
             for first in range(count - length + 1):
-                # Two of the files that share a core are enough to show the doubt.
+                # Two files with one identifier are enough to show the ambiguity.
                 for core in cores.get((name.folder, name.tokens[first : first + length]), ())[:2]:
                     link = (core, name.part(first, first + length))
                     rules[first].append(link)

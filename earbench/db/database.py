@@ -83,7 +83,7 @@ class Database:
                 session.connection().exec_driver_sql("BEGIN")
             else:
                 session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-                # A reader holds up no writer, so it may take its time.
+                # Readers do not block writers, so they need no time-out.
                 session.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             yield session
 

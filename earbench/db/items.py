@@ -62,7 +62,7 @@ _SEARCHED = (Item.name, Item.condition)
 
 @dataclass(frozen=True)
 class ItemUpdate:
-    """What is now said of an item. What is left unsaid keeps its stored value."""
+    """New values for an item's fields. A field that is not given keeps its stored value."""
 
     name: str
     condition: str | None = None
@@ -207,7 +207,7 @@ def save_results(
         replace = write.on_conflict_do_update(
             index_elements=["study_id", "measure", "item_id"],
             set_={name: write.excluded[name] for name in ("value", "version", "rest")},
-            # A crash, or a machine without the licence, does not cost an item the value it has.
+            # A failure of the machine, such as a crash, does not overwrite a stored value.
             where=None if is_of_the_pair else ItemScore.value.is_(None),
         )
         session.execute(replace, rows)

@@ -20,7 +20,7 @@ class ImportOptions(Submission):
     wide: str | None = Field(
         default=None, description="The columns that each hold votes, as patterns such as `L*`."
     )
-    sheet: str | None = Field(default=None, description="Of an xlsx file.")
+    sheet: str | None = Field(default=None, description="The sheet to read from an xlsx file.")
     higher_is_better: list[str] = Field(
         default=[], description="Columns of scores whose direction earbench does not know."
     )

@@ -22,7 +22,7 @@ _LEAST_CHANGE = 0.1
 # Output is random, as under packet loss, if this share of the items gain this many margins.
 _LUCKY_SHARE = 0.05
 _LUCKY_MARGINS = 2.5
-# Chance goes both ways. If fewer than this share lose, the build is better, however unevenly.
+# Random output has losses too. If fewer than this share of items lose, the build is just better.
 _UNLUCKY_SHARE = 0.2
 # Lost packets have long tails, so the worst loss can be several times the best gain.
 _SCATTERS_BY_CHANCE = 6
@@ -81,7 +81,7 @@ class ChangeTable:
         """Of the items that changed."""
         changes, counts = self.paired.changes, self._has_moved
         if self.criterion.role == "fact":
-            # A fact is read too coarsely to pick the items by how far it moved.
+            # Facts are measured in coarse steps, so the size of a change cannot select the items.
             counts = counts | self.paired.is_other_audio
         if (counts | np.isnan(changes)).all():
             return self.means
@@ -118,7 +118,7 @@ class ChangeTable:
 
     @cached_property
     def within_chance(self) -> Mask:
-        """The items whose loss is no more than the gains of others make plausible."""
+        """The items whose loss could be chance, judging by how much other items gained."""
         codes = self.groups.codes
         reach = _SCATTERS_BY_CHANCE * self.sorted.scatter()
         return np.asarray(self.is_random[codes] & (-self.gains <= reach[codes]))
@@ -163,7 +163,7 @@ class ChangeTable:
 
     @property
     def has_excused_loss(self) -> bool:
-        """If nothing fails: whether a mean or an item is beyond its margin all the same."""
+        """Whether a mean or an item is beyond its margin, though it did not fail."""
         return self.has_worse_mean or bool(self._is_beyond_margin().any())
 
     def _is_beyond_margin(self, allowance: Floats | float = 0) -> Mask:
@@ -196,7 +196,7 @@ class ChangeTable:
         return found
 
     def pooled_rulings(self) -> dict[int, Ruling]:
-        """Conditions that are too small to tell by themselves can tell together."""
+        """Pools the conditions, since each may have too few items to be significant alone."""
         if self.criterion.role == "informs" or not (self.is_worse(0) and self.is_significant[0]):
             return {}
         return {0: Ruling("regression", "mean", self._describe_loss(0))}

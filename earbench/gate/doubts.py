@@ -16,7 +16,7 @@ from earbench.scoring.catalogue import catalogue
 
 _LEAST_TRADE = 0.1
 _LEAST_DISAGREEMENT = 0.3
-# Measures with a reference charge a regenerated waveform for differences that nobody hears.
+# Measures with a reference penalise a regenerated waveform for differences that nobody hears.
 _WAVEFORM_BIAS = 2
 
 
@@ -50,7 +50,9 @@ def find_doubts(
     for group in np.flatnonzero(lead.means.items).tolist():
         for cause, factor in doubts_about(group):
             if abs(gain := lead.mean_gains[group]) < (least := factor * resolution):
-                reason = f"{gain:+z.2f} is less than the {least:g} that it resolves when {cause}"
+                reason = (
+                    f"a change of {gain:+z.2f} is too small to trust (under {least:g}) when {cause}"
+                )
                 found.setdefault(group, Doubt(reason, least))
     return found
 

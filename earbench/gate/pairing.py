@@ -104,7 +104,7 @@ class Pairing:
         return self.baseline.items[self.counterpart[row]] if self.is_paired[row] else None
 
     def check_coverage(self) -> None:
-        """Once every measure is paired: an item that all of them excused has not been judged."""
+        """Report the items that no measure judged. Call it after every measure is paired."""
         if not self.findings:
             self._report("unscored", ~self._is_scored, "Scored by none of the gated measures")
 
@@ -128,7 +128,7 @@ class Pairing:
         return counterpart
 
     def _where_steady(self, name: str, before: Floats, margin: float) -> Floats:
-        """Steady is where the middle half of a condition's items lie within half the margin."""
+        """A fact is steady if the middle half of a condition's items span under half the margin."""
         if np.isnan(before).all():
             return before
         conditions = self.candidate.conditions

@@ -204,7 +204,7 @@ def _changes(
     for name, table in tables.items():
         rulings = table.rulings(pairing)
         if together:
-            # A mean over conditions is no surer than the least sure of them.
+            # If any condition is in doubt, so is the mean over all of them.
             role = "informs" if table.doubts else table.criterion.role
             criterion = table.criterion.model_copy(update={"role": role})
             pooled = ChangeTable(name, criterion, table.paired, together, policy)
@@ -219,7 +219,7 @@ def _changes(
 def _check_setting(
     pairing: Pairing, criteria: Mapping[str, Criterion], policy: Policy
 ) -> Iterator[Finding]:
-    """What would otherwise let a comparison pass by judging nothing."""
+    """Findings that keep a comparison from passing when it judged nothing."""
     for study in (pairing.candidate, pairing.baseline):
         if not len(study):
             yield Finding(code="empty", message=f"{study.name} has no items.")
@@ -239,7 +239,7 @@ def _check_setting(
 def _put_down_to_chance(
     tables: Mapping[str, ChangeTable], changes: list[Change], events: NewEvents
 ) -> Iterator[str]:
-    """What passes only because the items scatter should still be seen."""
+    """Notes on the losses that were put down to chance."""
     failing = {change.measure for change in changes if change.rule}
     excused = [
         name

@@ -159,7 +159,7 @@ class _Size:
         return int(enough[0])
 
     def resolved_by(self, listeners: np.ndarray | int) -> np.ndarray:
-        """The difference that Student's test over listeners finds four times in five.
+        """The difference that Student's test over listeners finds with 80% power.
 
         Against a baseline, that must hold for all the conditions at once.
         """
@@ -211,7 +211,7 @@ def _plan(
         f"{max(round(minutes), 1)} min, from {_counted(len(new), what)}. "
         f"{listeners} listeners find a difference of {resolved:.2g} "
         f"{'between the builds' if settings.baseline else 'between two conditions'} "
-        "four times in five."
+        "with 80% power."
     )
     return Plan(
         panel=panel,

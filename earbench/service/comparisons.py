@@ -91,7 +91,7 @@ def compare_members(
 
 @dataclass
 class _Provisional(Exception):
-    """Takes a comparison past the cache, since it lacks scores that are still to be made."""
+    """Keeps a comparison out of the cache while some of its scores are still missing."""
 
     comparison: Comparison
 

@@ -94,6 +94,6 @@ def _notes(table: Table, stored: Stored) -> Iterator[str]:
     if len(table.votes) and not stored.votes:
         yield f"Its {len(table.votes):,} votes were imported before, and are not added again."
     if stored.outranked:
-        yield f"{stored.outranked:,} of its ratings give way to the mean of the items' own votes."
+        yield f"{stored.outranked:,} of its ratings are ignored, as those items have votes."
     if stored.items_before and stored.new_items == len(table.items):
         yield f"None of its items is named like one of the study's {stored.items_before:,}."

@@ -34,7 +34,7 @@ Reading = Literal["agrees", "partly", "unproven", "misleads"]
 READING_RULES: dict[Reading, str] = {
     "agrees": f"r is {_STRONG} or more, and surely above 0.",
     "partly": f"r is surely above 0, but under {_STRONG}.",
-    "unproven": "r may be 0, for all that this shows, or the measure's direction is unknown.",
+    "unproven": "The interval of r includes 0, or the measure's direction is unknown.",
     "misleads": "It points the wrong way, or misranks a third of the pairs that listeners tell "
     "apart.",
 }

@@ -110,13 +110,13 @@ class SortedGains:
         return cls(in_order, starts, everyone - groups.sum(np.isnan(gains)).astype(np.intp))
 
     def quantile(self, share: float) -> Floats:
-        """For each group, the gain at this share of its ranks, rounded down."""
+        """For each group, this quantile of its gains, at the rank below."""
         return self._at((share * (self.sizes - 1)).astype(np.intp))
 
     def scatter(self, share: float = 0) -> Floats:
         """For each group, the gain that this share of its items reach, and at least its best one.
 
-        Chance goes both ways, so gains show its size. One that most items share is taken out.
+        Gains show how large chance changes are. A gain that most items share is subtracted first.
         """
         best = np.maximum((share * self.sizes).astype(np.intp), 1)
         return np.maximum(self._at(self.sizes - best) - np.maximum(self.quantile(0.5), 0), 0)

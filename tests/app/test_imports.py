@@ -100,7 +100,7 @@ def test_a_deleted_items_imported_score_goes_with_it(client, http, upload):
 def test_votes_outrank_a_given_mean_until_they_are_deleted(client, upload):
     upload("item,mos\na,1\n")
     upload(VOTES)
-    assert "give way" in upload("item,mos\na,1\n").notes[0]
+    assert "are ignored" in upload("item,mos\na,1\n").notes[0]
     with pytest.raises(ConflictError):
         client.rate("s", "a", 1)
     assert client.delete_votes("s", listener="1") == 3

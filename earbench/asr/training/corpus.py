@@ -118,7 +118,7 @@ def _utterance(
 
 
 def _split(utterances: list[Utterance]) -> tuple[list[Utterance], list[Utterance]]:
-    """Hold out talkers who say little or, if each says too much to spare, some utterances."""
+    """Hold out the talkers with least speech or, if all have too much, some utterances."""
     seconds = talker_seconds(utterances)
     allowance = _HELD_OUT_SHARE * sum(seconds.values())
     brief = [talker for talker in seconds if seconds[talker] <= allowance / 4]

@@ -248,7 +248,7 @@ class JobQueue:
                 forget_workers(session, dead)
 
     def _adopt_unheard_queues(self, workers: Sequence[Worker]) -> None:
-        """Take the jobs that it can do from queues that no one hears, as after an upgrade."""
+        """Take the jobs that it can do from queues with no worker, as after an upgrade."""
         from dbos import DBOS
 
         heard = {queue for worker in workers for queue in queues_of(set(worker.provides))}

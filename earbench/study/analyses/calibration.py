@@ -98,9 +98,9 @@ class StoredPredictor(Calibration, Tabular):
         if choices := "; ".join(f"{name} {_words(value)}" for name, value in chosen.items()):
             title += f" ({choices})"
         notes = [
-            f"Tested on {test.items:,} items in {test.folds} folds, which leave out each "
-            f"{self.group_by} of {test.groups:,} once; {test.left_out:,} more items could not be "
-            "used.",
+            f"Tested on {test.items:,} items in {test.folds} folds, leaving out each of "
+            f"{test.groups:,} groups (by {self.group_by}) in turn."
+            + (f" {test.left_out:,} more items could not be used." if test.left_out else ""),
             f"A prediction's 95% interval is {self.margin:.3g} either way.",
             test.verdict,
         ]

@@ -183,7 +183,7 @@ class _Cells:
 
     @cached_property
     def sentences(self) -> Indices:
-        """A number that partners share, within a group."""
+        """For each item, a number that it shares with its partners in the other conditions."""
         return combine(self.groups.codes, self.pairing[1])
 
     def _means_of_shared(self, values: Floats, is_scored: Mask) -> Floats:
@@ -325,7 +325,7 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
         yield f"The means include {stale:,} items that are left over from an earlier submission."
     warnings = view.study.pairs.warnings.take(view.rows)
     if warned := np.count_nonzero(~warnings.isin(["", "[]"])):
-        yield f"{warned:,} of {len(view.rows):,} items have warnings, which an export lists."
+        yield f"{warned:,} of {len(view.rows):,} items have warnings, listed in the items' CSV."
         yield from _unlike_speech(view)
     if cells.partner is not None:
         others = ~view.conditions.equals(query.against or "")

@@ -40,7 +40,7 @@ export function scorePanel() {
     for (const [name, value] of Object.entries({ ...formValues(element), ...files })) {
       if (value) fields.set(name, value);
     }
-    // Under the file's name alone, the pair would replace an earlier one of that name.
+    // Named only after its file, the pair would replace an earlier one of that name.
     fields.set("item", `${degraded.file.name} ${new Date().toISOString()}`);
     const { study, item } = await post(["evaluations"], {}, fields);
     if (element.isConnected) location.hash = addresses.item(study, item);

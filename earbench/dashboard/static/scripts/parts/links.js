@@ -1,4 +1,4 @@
-// Names that are links wherever their page can be had, which in a report is not everywhere.
+// Names as links, or as plain text where a report lacks their page.
 
 import { addressWith, addresses, followAddress } from "../address.js";
 import { canGet } from "../api.js";

@@ -16,7 +16,7 @@ import { aboutMeans } from "./trust.js";
 
 const MOST_DOWNLOADED = 20_000;
 const MOST_POINTS_WITH_BARS = 200;
-// No filter could name a tag that is called this.
+// A key that cannot clash with a tag's name.
 const UNCOLOURED = "=";
 
 export async function scatter({ facets, query, answer, measure, colour: asked }) {

@@ -44,7 +44,7 @@ export function chartPanels({ series, items, measures, shown }, { condition, bra
 
 function figureOf(name, criterion, runs, width) {
   const points = runs.map((run, x) => ({ ...run, x })).filter((run) => name in run.means);
-  // Unlike versions are not comparable, and branches are not each other's history.
+  // Lines join only runs of the same version and the same branch.
   const lines = Map.groupBy(points, (run) => JSON.stringify([run.versions[name], run.branch]));
   const labelPx = PX_A_CHARACTER * Math.max(...runs.map((run) => run.label.length));
   const every = Math.ceil((runs.length * (labelPx + PX_BETWEEN_LABELS)) / width);
