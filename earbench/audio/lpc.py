@@ -6,6 +6,7 @@ band-limited speech are too ill-conditioned for less.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from earbench.audio.arrays import Floats
 
@@ -15,10 +16,11 @@ _SMALLEST_RELATIVE_ERROR = 1e-13
 
 def autocorrelation(rows: Floats, order: int) -> Floats:
     """Lags 0 to `order` of each row, which the caller has windowed."""
-    rows = np.asarray(rows, np.float64)
-    length = rows.shape[1]
-    lags = [np.vecdot(rows[:, : length - lag], rows[:, lag:]) for lag in range(order + 1)]
-    return np.stack(lags, axis=1)
+    count, length = rows.shape
+    padded = np.zeros((count, length + order))
+    padded[:, :length] = rows
+    lags: Floats = np.vecdot(sliding_window_view(padded, length, axis=1), padded[:, None, :length])
+    return lags
 
 
 def levinson(lags: Floats) -> tuple[Floats, Floats]:
@@ -34,8 +36,8 @@ def levinson(lags: Floats) -> tuple[Floats, Floats]:
     for order in range(1, len(by_lag)):
         residue = np.einsum("ij,ij->j", predictor[:order], by_lag[order:0:-1])
         stable = (error > smallest_error) & (np.abs(residue) < error)
-        reflection = np.divide(-residue, error, out=np.zeros_like(error), where=stable)
-        predictor[1 : order + 1] += reflection * predictor[order - 1 :: -1]
+        reflection = np.divide(residue, error, out=np.zeros(len(error)), where=stable)
+        predictor[1 : order + 1] -= reflection * predictor[order - 1 :: -1]
         error *= 1 - reflection**2
     return predictor.T, error
 

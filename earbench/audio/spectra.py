@@ -1,5 +1,6 @@
 """Short-time spectra, the mel scale and cepstra."""
 
+import math
 from collections.abc import Iterator
 from functools import cache
 
@@ -37,16 +38,20 @@ def band_powers(rows: Floats, window: Floats, n_fft: int, filterbank: Floats) ->
     """Each frame's power in each band of a (bands, n_fft // 2 + 1) filterbank."""
     if len(rows) == 0:
         return np.empty((0, len(filterbank)), np.float32)
-    # Real and imaginary parts lie side by side, so the product can add their squares as well.
-    by_part = np.repeat(filterbank.T, 2, axis=0)
-    spectra = spectrum_blocks(rows, window, n_fft)
-    return np.concatenate([np.square(block.view(np.float32)) @ by_part for block in spectra])
+    by_bin = np.ascontiguousarray(filterbank.T)
+    return np.concatenate([block @ by_bin for block in power_blocks(rows, window, n_fft)])
 
 
 def decibels(power: Floats | float, floor: float = 1e-20) -> Floats:
     """10 log10 of a power that is first raised to `floor`."""
-    level: Floats = 10 * np.log10(np.maximum(power, floor))
-    return level
+    return 10 * log10(np.maximum(power, floor))
+
+
+def log10(values: Floats) -> Floats:
+    """Without AVX-512, NumPy vectorises only the natural logarithm, and only for float32."""
+    is_single = values.dtype == np.float32
+    logs: Floats = np.log(values) * (1 / math.log(10)) if is_single else np.log10(values)
+    return logs
 
 
 @cache

@@ -77,7 +77,7 @@ def sketch(samples: Samples, rate: int) -> Sketch:
     power = band_powers(frames(waveform, _WINDOW, HOP), hann(_WINDOW), _WINDOW, bank)
     usual = _usual(np.sqrt(power)) ** 2
     floor = _FLOOR * np.maximum(usual, _WEAKEST_BAND * usual.max()) + 1e-30
-    levels = np.log1p(power / floor.astype(np.float32))
+    levels = np.log(1 + power / floor.astype(np.float32))
     return Sketch(waveform, levels, lead / rate, rate)
 
 

@@ -72,7 +72,7 @@ def _model(samples: Samples, rate: int) -> _Model:
         audible[some] = lags[:, 0] > floor
         lags[:, 0] += floor
         predictor, gain[some] = levinson(lags)
-        series[some] = autocorrelation(np.ascontiguousarray(predictor), _ORDER)
+        series[some] = autocorrelation(predictor, _ORDER)
     return _Model(series, gain, audible)
 
 
@@ -83,9 +83,8 @@ def _distances(pair: Pair, rate: int, band: Band) -> _Distances:
     lsd, cosh = np.empty((2, len(log_gain)))
     for block in blocks(len(log_gain), 2 * _FREQUENCIES):
         # An envelope is 1 / |A|^2, so the degraded signal's polynomial goes on top.
-        ratio = np.abs(
-            (theirs.series[block] @ basis) / (ours.series[block] @ basis), dtype=np.float32
-        )
+        top, bottom = ((each.series[block] @ basis).astype(np.float32) for each in (theirs, ours))
+        ratio = np.abs(top / bottom)
         cosh[block] = (ratio + 1 / ratio).mean(axis=1) / 2 - 1
         difference = np.log(ratio) + log_gain[block, None]
         lsd[block] = 10 / np.log(10) * np.sqrt(np.vecdot(difference, difference) / _FREQUENCIES)

@@ -6,7 +6,14 @@ import numpy as np
 
 from earbench.audio.arrays import Floats, Samples
 from earbench.audio.framing import frames, hann
-from earbench.audio.spectra import band_powers, cepstra, decibels, mel_filterbank, power_blocks
+from earbench.audio.spectra import (
+    band_powers,
+    cepstra,
+    decibels,
+    log10,
+    mel_filterbank,
+    power_blocks,
+)
 from earbench.audio.spectrograms import centred_frames
 from earbench.scoring.measure import WIDEBAND_RATE, Measure
 from earbench.scoring.pair import Pair
@@ -25,7 +32,7 @@ def lsd_fft(pair: Pair) -> float:
     """The RMS over frequency of the difference in log10 power, averaged over frames."""
     distances = []
     for ours, theirs in zip(*map(_centred_power, pair.aligned()), strict=True):
-        difference = np.log10(np.maximum(ours, _POWER_FLOOR) / np.maximum(theirs, _POWER_FLOOR))
+        difference = log10(np.maximum(ours, _POWER_FLOOR) / np.maximum(theirs, _POWER_FLOOR))
         distances.append(np.sqrt(np.vecdot(difference, difference) / difference.shape[1]))
     return float(np.concatenate(distances).mean(dtype=np.float64))
 

@@ -64,10 +64,8 @@ class Ear:
     def loudness(self, power: Floats, masker: Floats | float = 0.0) -> Floats:
         """What `power` adds to each band's loudness, over the threshold and a masker."""
         floor = self.threshold + masker
-        added: Floats = power + floor
-        added **= _LOUDNESS_EXPONENT
-        floor **= _LOUDNESS_EXPONENT
-        added -= floor
+        added = _compressed(power + floor)
+        added -= _compressed(floor)
         return added
 
     def masked_by(self, power: Floats) -> Floats:
@@ -147,6 +145,14 @@ def frame_at(time_s: float, rate: int) -> int:
 def time_of(frame: Moment, rate: int) -> Moment:
     """The centre of a frame, or of each of several, in seconds."""
     return (frame * _hop(rate) + _frame_length(rate) / 2) / rate
+
+
+def _compressed(power: Floats) -> Floats:
+    """Raised to the exponent of loudness, in place. `**` takes twice as long."""
+    np.log(power, out=power)
+    power *= _LOUDNESS_EXPONENT
+    np.exp(power, out=power)
+    return power
 
 
 def _silence(count: int, rate: int) -> Spectrogram:

@@ -76,7 +76,7 @@ def inputs_of(ear: Ear, spectrogram: Spectrogram, gain: Floats | float) -> Float
     heard = spectrogram.texture * (zone_powers / (zone_powers + _HALF_HEARD))[..., None]
 
     inputs = np.zeros((count, INPUTS), np.float32)
-    inputs[:, : powers.shape[1]] = np.log1p(powers) / 8
+    inputs[:, : powers.shape[1]] = np.log(1 + powers) / 8
     inputs[:, BANDS : BANDS + zones * TRAITS] = heard.reshape(count, -1)
     return inputs
 

@@ -19,7 +19,7 @@ TRAITS = 6
 
 # This many fit in the processor's cache.
 _FRAMES_AT_ONCE = 128
-_WHITENING_BINS = 13
+_WHITENING_REACH = 6
 _CONTINUITY_FRAMES = 2
 _PERIODS_S = np.arange(1 / 500, 1 / 72, 1 / 4000)
 _BIN_HZ = 1000 / ZONE_BINS
@@ -33,7 +33,12 @@ def texture_of(spectra: np.ndarray) -> Floats:
     earlier = None
     for block in chunks(count, _FRAMES_AT_ONCE):
         magnitudes = np.abs(spectra[block])
-        whitening = 1 / (magnitudes @ smoother + (1e-7 * magnitudes.max() + 1e-20))
+        whitening = np.empty_like(magnitudes)
+        for zone in chunks(len(smoother), ZONE_BINS):
+            near = slice(max(zone.start - _WHITENING_REACH, 0), zone.stop + _WHITENING_REACH)
+            np.matmul(magnitudes[:, near], smoother[near, zone], out=whitening[:, zone])
+        whitening += 1e-7 * magnitudes.max() + 1e-20
+        np.reciprocal(whitening, out=whitening)
         ripple = magnitudes * whitening - 1
         before = ripple[[0] * _CONTINUITY_FRAMES] if earlier is None else earlier
         history = np.concatenate([before, ripple])
@@ -52,7 +57,8 @@ def _peakiness(spectra: np.ndarray) -> Floats:
     parts = _inverse_transform() @ spectra.view(np.float32).reshape(-1, 2 * ZONE_BINS).T
     np.square(parts, out=parts)
     power = parts[:ZONE_BINS] + parts[ZONE_BINS:]
-    kurtosis: Floats = (np.square(power).mean(axis=0) + 1e-12) / (power.mean(axis=0) ** 2 + 1e-12)
+    mean = np.full(ZONE_BINS, 1 / ZONE_BINS, np.float32)
+    kurtosis: Floats = (mean @ np.square(power) + 1e-12) / (np.square(mean @ power) + 1e-12)
     return np.log(kurtosis)
 
 
@@ -66,7 +72,7 @@ def _inverse_transform() -> Floats:
 @cache
 def _matrices(zones: int) -> tuple[Floats, ...]:
     bins = np.arange(zones * ZONE_BINS)
-    near = np.abs(bins[:, None] - bins) <= _WHITENING_BINS // 2
+    near = np.abs(bins[:, None] - bins) <= _WHITENING_REACH
     halves = (bins[:, None] // (ZONE_BINS // 2) == np.arange(2 * zones)) * 2 / ZONE_BINS
     phases = 2 * np.pi * _PERIODS_S[:, None] * _BIN_HZ * bins.reshape(zones, 1, ZONE_BINS)
     matrices = near / near.sum(axis=0), halves, np.cos(phases) / ZONE_BINS
