@@ -1,6 +1,7 @@
 """Commands that make degraded speech. They run on this machine, never in the service."""
 
 import os
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from earbench.cli.recordings import Channel, RawByteOrder, RawEncoding, RawRate,
 from earbench.cli.sources import pairs_in_manifest
 from earbench.cli.submit import DryRun, submit_with_progress
 from earbench.errors import InputError
+from earbench.progress import progress
 
 commands = typer.Typer()
 
@@ -37,13 +39,17 @@ def degrade(
 ) -> None:
     """Put a file, or each file of a folder, through a chain of steps."""
     from earbench.conditions import Chain, Signal
-    from earbench.conditions.files import write_signal
+    from earbench.conditions.batches import Clip, Output, write_all
 
-    steps = Chain.parse(chain)
-    for clean, degraded, own_seed in _files_to_degrade(source, target, seed):
+    def read(clean: Path, degraded: Path, own_seed: int) -> Clip:
         recording = read_with_warnings(clean, channel, raw_rate, raw_encoding, raw_byte_order)
         signal = Signal(recording.samples, recording.rate, name=recording.name)
-        write_signal(degraded, steps.apply(signal, own_seed))
+        return Clip(signal, own_seed, degraded)
+
+    output = Output(Chain.parse(chain), Path())
+    files = _files_to_degrade(source, target, seed)
+    with progress("Making files") as update:
+        write_all(starmap(read, files), len(files), [output], os.cpu_count() or 1, update)
 
 
 def _files_to_degrade(source: Path, target: Path, seed: int) -> list[tuple[Path, Path, int]]:
@@ -106,7 +112,6 @@ def experiment(
     """Put a folder of speech through a plan's conditions, and score the result as a study."""
     from earbench.client import Client
     from earbench.conditions.experiment import Experiment, folder_name
-    from earbench.progress import progress
     from earbench.scoring.catalogue import check_measures
     from earbench.scoring.records import Options
     from earbench.tables.columns import ROLES

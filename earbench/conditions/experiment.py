@@ -1,21 +1,17 @@
 """Crossing a folder of speech with a plan's conditions: the audio files and their manifest."""
 
 import csv
-import math
 import re
 import warnings
-from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from earbench.asr.sources import Source, find_speech
 from earbench.audio.decode import read_recording
+from earbench.conditions.batches import Clip, Output, write_all
 from earbench.conditions.chain import Chain
-from earbench.conditions.command import Command
-from earbench.conditions.files import write_signal
 from earbench.conditions.plan import Condition, Plan
 from earbench.conditions.step import Signal
 from earbench.errors import InputError
@@ -24,12 +20,7 @@ _COLUMNS = ("item", "condition", "reference", "degraded", "transcript", "talker"
 _REFERENCES = "reference"
 # Marks a folder as an experiment's, and so as safe to write over.
 _RECORD = "earbench-plan.json"
-# Files go through a chain together, which spares ffmpeg most of its starts, up to these bounds.
-_BATCH_FILES = 32
-_BATCH_SAMPLES = 10_000_000
 _LIKE_A_FORMULA = re.compile(r"^(?=[=+@-])(?!-?[\d.]+$)")
-
-Batch = dict[Source, Signal]
 
 
 @dataclass(frozen=True)
@@ -89,58 +80,20 @@ class Experiment:
         manifest = out / "manifest.csv"
         manifest.unlink(missing_ok=True)
 
-        done, total = 0, len(self.sources) * len(self.conditions)
-        for count in self._write_all(out, jobs, warn):
-            done += count
-            on_progress(done, total)
+        outputs = [Output(c.chain, out / folder, c.name) for folder, c in self.conditions.items()]
+        clips = (self._clip(source, warn) for source in self.sources)
+        write_all(clips, len(self.sources), outputs, jobs, on_progress)
         _write_table(manifest, list(self._rows()))
         return manifest
 
-    def _write_all(self, out: Path, jobs: int, warn: Callable[[str], object]) -> Iterator[int]:
-        """Gives the size of each batch once it is written. Only a few are in memory at a time."""
-        # A plan of few conditions is cut finer, so that every core has work until near the end.
-        pieces = math.ceil((2 * jobs - 1) / max(len(self.conditions) - 1, 1))
-        most_files = min(_BATCH_FILES, math.ceil(len(self.sources) / pieces))
-        begun: deque[Future[int]] = deque()
-        latest: dict[str, Future[int]] = {}
-        with ThreadPoolExecutor(jobs) as pool:
-            for batch in self._batches(most_files, warn):
-                for folder, condition in self.conditions.items():
-                    # A user's program may keep its working files under fixed names.
-                    if folder in latest and Command in map(type, condition.chain.steps):
-                        latest[folder].result()
-                    latest[folder] = pool.submit(self._write_batch, out, batch, folder)
-                    begun.append(latest[folder])
-                    if len(begun) > 2 * jobs:
-                        yield begun.popleft().result()
-            yield from (each.result() for each in begun)
-
-    def _batches(self, most_files: int, warn: Callable[[str], object]) -> Iterator[Batch]:
-        batch: Batch = {}
-        for source in self.sources:
-            recording = read_recording(
-                source.path, name=str(source.path), raw=self.plan.raw, channel="mix"
-            )
-            for warning in recording.warnings:
-                # The sentences after the first are advice on scoring.
-                warn(f"{source.path} {warning.partition('. ')[0].rstrip('.')}.")
-            batch[source] = Signal(recording.samples, recording.rate, name=recording.name)
-            samples = sum(len(signal.samples) for signal in batch.values())
-            if len(batch) == most_files or samples >= _BATCH_SAMPLES:
-                yield batch
-                batch = {}
-        if batch:
-            yield batch
-
-    def _write_batch(self, out: Path, batch: Batch, folder: str) -> int:
-        condition = self.conditions[folder]
-        try:
-            results = condition.chain.apply_all(list(batch.values()), list(map(self.seed, batch)))
-        except InputError as error:
-            raise InputError(f"{condition.name}: {error}", code=error.code) from error
-        for source, result in zip(batch, results, strict=True):
-            write_signal(out / folder / f"{source.name}.wav", result)
-        return len(batch)
+    def _clip(self, source: Source, warn: Callable[[str], object]) -> Clip:
+        path = source.path
+        recording = read_recording(path, name=str(path), raw=self.plan.raw, channel="mix")
+        for warning in recording.warnings:
+            # The sentences after the first are advice on scoring.
+            warn(f"{path} {warning.partition('. ')[0].rstrip('.')}.")
+        signal = Signal(recording.samples, recording.rate, name=recording.name)
+        return Clip(signal, self.seed(source), Path(f"{source.name}.wav"))
 
     def _rows(self) -> Iterator[dict[str, str]]:
         for folder, condition in list(self.conditions.items())[1:]:
