@@ -1,28 +1,22 @@
-"""How many times faster than real time each step runs, and an experiment against an ffmpeg loop.
+"""How many times faster than real time each step runs.
 
-Steps are timed on this process's CPU time, which leaves out ffmpeg's own. The comparison counts
-the children's too. Extenders are as large as 25 minutes of training makes them only if a model
-from such a run is given: python -m benchmarks.conditions [EXTENDERS.npz]
+Steps are timed on this process's CPU time, which leaves out ffmpeg's own. Extenders are as large as
+25 minutes of training makes them only if a model from such a run is given:
+
+    python -m benchmarks.conditions [EXTENDERS.npz]
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.material import SYNTHETIC, cpu_seconds, joined_speech
 from earbench.conditions import Chain, Signal
-from earbench.conditions.experiment import Experiment
 from earbench.conditions.extension.designs import DESIGNS
 from earbench.conditions.extension.model import save_estimators
 from earbench.conditions.extension.training import read_examples, train
-from earbench.conditions.files import write_signal
 
 SIZES = [(16000, 4), (16000, 60), (48000, 8)]
-BITRATES = [8.85, 12.65, 23.85]
 STEPS = [
     *("level", "resample:8000", "p341", "msin", "flat1", "telephone", "mnru:20", "mnru:20:nb"),
     *("noise:5", "noise:5:speech", "noise:5:file=john-1.flac", "talker:5:john-1.flac", "g711"),
@@ -42,33 +36,6 @@ def times_real_time(chain, signal):
     return seconds / cpu_seconds(lambda: chain.apply(signal), repeat=1 if seconds > 10 else 2)
 
 
-def cpu_seconds_with_children(work):
-    start = sum(os.times()[:4])
-    work()
-    return sum(os.times()[:4]) - start
-
-
-def ffmpeg_loop(folder):
-    """What users script: an encoder and a decoder for each file and bit rate."""
-    for file in (folder / "speech").iterdir():
-        for bitrate in BITRATES:
-            coded, decoded = folder / "coded.amr", folder / f"{bitrate}-{file.name}"
-            encoding = ["-i", file, "-c:a", "libvo_amrwbenc", "-b:a", f"{bitrate}k", coded]
-            for arguments in (encoding, ["-c:a", "libopencore_amrwb", "-i", coded, decoded]):
-                subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *arguments], check=True)
-
-
-def compare_experiment(folder):
-    for index, piece in enumerate(np.split(speech(16000, 4 * 16).samples, 16)):
-        write_signal(folder / "speech" / f"{index}.wav", Signal(piece, 16000))
-    plan = folder / "plan.toml"
-    plan.write_text(f'[[condition]]\nchain = "amr-wb:{{kbps}}"\nsweep.kbps = {BITRATES}')
-    experiment = Experiment.load(plan, folder / "speech")
-    ours = cpu_seconds_with_children(lambda: experiment.write(folder / "out"))
-    theirs = cpu_seconds_with_children(lambda: ffmpeg_loop(folder))
-    print(f"48 AMR-WB files: {ours:.1f} s; an ffmpeg loop {theirs:.1f} s; {theirs / ours:.1f}x")
-
-
 def main(folder):
     model = Path(sys.argv[1]).absolute() if len(sys.argv) > 1 else folder / "extenders.npz"
     if len(sys.argv) == 1:
@@ -79,7 +46,6 @@ def main(folder):
     for name, text in ({step: step for step in STEPS} | extenders).items():
         chain = Chain.parse(text, SYNTHETIC)
         print(f"{name:28}", *(f"{times_real_time(chain, signal):13.0f}" for signal in signals))
-    compare_experiment(folder)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,7 @@ Memory is the largest peak so far of any one process: the server, or one of its 
 
 import contextlib
 import itertools
-import os
-import subprocess
+import shutil
 import sys
 import tempfile
 from functools import partial
@@ -21,7 +20,15 @@ import psutil
 import soundfile
 
 import earbench
-from benchmarks.material import SYNTHETIC, noisy_pair, serving, timed, write_pair, write_scores
+from benchmarks.material import (
+    SYNTHETIC,
+    command,
+    noisy_pair,
+    serving,
+    timed,
+    write_pair,
+    write_scores,
+)
 from earbench.asr.models import load_model
 from earbench.audio.decode import read_recording
 from earbench.client import Client, match_folders
@@ -33,6 +40,8 @@ RECORDINGS = [(1, 8_000), (12, 32_000), (300, 44_100)]
 TINY_FILES = 1000
 ITEMS = (200, 100_000)
 STUDIES = 1000
+TEST_SETS = (4, 200)
+VERDICTS = (0, 1, 2)
 CHAIN = "level:-26,mnru:20,mmse"
 
 
@@ -41,10 +50,10 @@ class Bench:
         self.server, self.client, self.speech = server, client, speech
         self.numbers = itertools.count()
 
-    def command(self, *arguments):
-        variables = {**os.environ, "EARBENCH_URL": self.server.url}
-        command = [sys.executable, "-m", "earbench", *map(str, arguments)]
-        return partial(subprocess.run, command, env=variables, check=True, capture_output=True)
+    def command(self, *arguments, statuses=(0,)):
+        return command(
+            *arguments, statuses=statuses, EARBENCH_URL=self.server.url, EARBENCH_HOME="home"
+        )
 
     def row(self, label, python=None, http=None, command=None, prepare=lambda: None):
         cells = []
@@ -76,6 +85,50 @@ class Bench:
             command=self.command("degrade", files[0], "degraded.wav", "--chain", CHAIN),
         )
 
+    def test_set(self, count):
+        """Two builds' folders, with and without a store."""
+        size, study = f"{count} files of 4 s", f"set {count}"
+        clean, old, new, coded = (Path(study, name) for name in ("clean", "old", "new", "coded"))
+        clean.mkdir(parents=True)
+        for number, piece in enumerate(np.split(noisy_pair(self.speech, 4 * count)[1], count)):
+            soundfile.write(clean / f"{number}.wav", piece, 16_000)
+        self.command("degrade", clean, old, "--chain", "noise:25")()
+        self.row(
+            f"Degrade a folder by noise, {size}",
+            command=self.command("degrade", clean, new, "--chain", "noise:24"),
+        )
+        if shutil.which("ffmpeg"):
+            self.row(
+                f"Degrade a folder by Opus, {size}",
+                command=self.command("degrade", clean, coded, "--chain", "opus:12"),
+            )
+        self.row(
+            f"Score a folder, {size}",
+            python=lambda: earbench.score_many(clean, old, progress=False),
+            command=self.command("score", clean, old),
+        )
+        gate = self.command("gate", clean, old, new, statuses=VERDICTS)
+        self.row(f"Gate two folders, {size}", command=gate)
+        self.row(f"Gate them again, {size}", command=gate)
+
+        pairs = match_folders(clean, {"old": old, "new": new}, warn=print)
+        self.client.wait(self.client.submit(study, pairs, measures=["quality"]))
+        self.row(
+            f"Summary, twice {size}",
+            http=lambda: self.client.summary(study, against="old"),
+            command=self.command("summary", study, "--against", "old"),
+            prepare=partial(self.revise, study),
+        )
+        for method in ("acr", "mushra"):
+            settings = {"study": study, "method": method}
+            self.row(
+                f"Make a listening test ({method}), twice {size}",
+                http=partial(self.client.create_listening_test, f"{study} {method}", **settings),
+                command=self.command(
+                    "listen", "create", f"{study} {method} 2", "--study", study, "--method", method
+                ),
+            )
+
     def tiny_files(self):
         pieces = [np.split(side, TINY_FILES) for side in noisy_pair(self.speech, TINY_FILES)]
         for name, gain in (("clean", 1), ("http", 0.9), ("command", 0.8)):
@@ -94,9 +147,7 @@ class Bench:
         self.row(
             f"Compare, {TINY_FILES:,} items",
             http=lambda: self.client.compare("tiny", "tiny again"),
-            command=lambda: self.command("compare", "tiny again", "--baseline", "tiny")(
-                check=False
-            ),
+            command=self.command("compare", "tiny again", "--baseline", "tiny", statuses=VERDICTS),
             prepare=lambda: [self.revise(study) for study in ("tiny", "tiny again")],
         )
         self.row(
@@ -119,7 +170,7 @@ class Bench:
             lambda: self.client.import_table(study, table),
             self.command("import", table, "--study", f"{study} again"),
         )
-        for label, http, command in (
+        for label, http, words in (
             ("Correlate", lambda: self.client.correlations(study), ("correlate", study)),
             ("MOS", lambda: self.client.mos(study), ("mos", study)),
             (
@@ -130,7 +181,7 @@ class Bench:
             ("Report", None, ("report", study, "-o", "report.html")),
         ):
             revise = partial(self.revise, study)
-            self.row(f"{label}, {size}", None, http, self.command(*command), revise)
+            self.row(f"{label}, {size}", None, http, self.command(*words), revise)
 
     def many_studies(self):
         Path("one.csv").write_text("item,score:lsd\na,3\n")
@@ -169,6 +220,8 @@ def main():
         bench.recording(*RECORDINGS[0])
         bench.recording(*RECORDINGS[1])
         bench.table(ITEMS[0])
+        bench.test_set(TEST_SETS[0])
+        bench.test_set(TEST_SETS[1])
         bench.tiny_files()
         bench.many_studies()
         bench.recording(*RECORDINGS[2])

@@ -1,6 +1,8 @@
 """The speech, servers, clocks and peers that several benchmarks use."""
 
 import os
+import subprocess
+import sys
 import tempfile
 import time
 import timeit
@@ -20,6 +22,7 @@ from tests.servers import Server, fresh_store
 RATE = 16_000
 MEASURES = 20
 _ITEMS_PER_CONDITION = 100
+CHECKOUT = Path(__file__).resolve().parents[1]
 SYNTHETIC = Path(earbench.__file__).parent / "demo" / "speech"
 
 
@@ -66,6 +69,28 @@ def timed(work):
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def wall_and_cpu(work):
+    """Seconds. The CPU's are of this process and of the children that it has waited for."""
+    before = sum(os.times()[:4])
+    return timed(work), sum(os.times()[:4]) - before
+
+
+def command(*arguments, statuses=(0,), **variables):
+    """Runs `earbench` when it is called. It has no server or store but those in `variables`."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("EARBENCH_")}
+    inherited["PYTHONPATH"] = str(CHECKOUT)
+
+    def run():
+        words = [sys.executable, "-P", "-m", "earbench", *map(str, arguments)]
+        given = {name: str(value) for name, value in variables.items()}
+        done = subprocess.run(words, env=inherited | given, capture_output=True, text=True)
+        if done.returncode not in statuses or "error:" in done.stderr:
+            raise RuntimeError(done.stderr)
+        return done.stdout
+
+    return run
 
 
 def race(theirs, ours, rounds):
