@@ -48,7 +48,7 @@ def test_items_are_found_by_words_and_sorted_and_exported_as_chosen(client, tmp_
 
 
 def test_a_sampled_scatter_keeps_its_outliers(client, tmp_path):
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(0)
     scores = random.uniform(0, 1, 1500)
     mos = 2 + 2 * scores + random.uniform(-0.2, 0.2, 1500)
     mos[::100] = 1
@@ -60,6 +60,7 @@ def test_a_sampled_scatter_keeps_its_outliers(client, tmp_path):
     names = {int(point["name"]) for point in found["points"]}
     assert (len(names), found["outliers"], found["outliers_given"]) == (40, 15, 15)
     assert names > {*range(0, 1500, 100), scores.argmin(), scores.argmax()}
+    assert 0.3 < np.mean([scores[at] for at in names if at % 100]) < 0.7
 
 
 def test_names_are_paired_as_the_folders_that_hold_them(client, tmp_path):

@@ -119,7 +119,8 @@ def _sample(scores: Floats, outliers: Indices, limit: int) -> Indices:
     """The extreme scores are kept too: one of them can pull the fit onto itself."""
     if len(scores) <= limit:
         return np.arange(len(scores))
-    turn = np.random.default_rng(0).random(len(scores))
+    # Not a seed such as 0: simulated scores from the same stream would give only their lowest.
+    turn = np.random.default_rng([len(scores), limit]).random(len(scores))
     turn[[scores.argmin(), scores.argmax()]] = -1
     turn[outliers] = -2
     return np.sort(np.argpartition(turn, limit)[:limit])

@@ -26,7 +26,8 @@ export function decimalsFor(values) {
   sizes.sort((a, b) => a - b);
   const [median, largest] = [sizes[Math.floor(sizes.length / 2)], sizes.at(-1)];
   const usual = largest >= 1000 ? 0 : largest >= 30 ? 1 : largest > 1 ? 2 : 3;
-  return Math.max(usual, 1 - Math.floor(Math.log10(median)));
+  const digits = largest < 0.01 ? 3 : 2;
+  return Math.max(usual, digits - 1 - Math.floor(Math.log10(median)));
 }
 
 /** `decimals`, or as many more as it takes to write two values differently. */

@@ -18,7 +18,7 @@ export class Agreement {
   #sides = [this.#ranking, this.#scatter].map(({ element }) => h("div.stack.filling", {}, element));
   #correlations = { key: null, answer: null };
 
-  elements = [this.#findings.element, h("div.columns.agreement", {}, this.#sides)];
+  elements = [this.#findings.element, h("div.columns", {}, this.#sides)];
 
   /** `facets` is false if the study has nothing to correlate. */
   draw(facets, edition, { selection, level, mapping, keep_controls, measure: asked, colour }) {

@@ -7,28 +7,32 @@ import { badge, footnote } from "../parts/notices.js";
 import { numbers, table } from "../parts/table.js";
 import { judged, measureLink } from "./trust.js";
 
+const MINOR = { kind: "number minor" };
+
 export function ranking({ facets, query, answer, measure }) {
   const rows = judged(answer);
   const { decimals } = SCALES[answer.scale];
   const counts = rows.map((row) => row.n);
   const points = Math.max(...counts);
+  const hasLeftOut = rows.some((row) => row.left_out);
   const columns = [
     { heading: "Measure", cell: (row) => measureLink(row, "ranking"), sortBy: (row) => row.name },
     { heading: "Reading", cell: reading },
     numbers("r", (row) => h("strong", {}, fixed(row.r)), { sortBy: (row) => row.r }),
     { heading: "−1 to 1", kind: "bar optional", cell: bar },
-    numbers("95% interval", (row) => h("span.muted", {}, span(row.interval))),
+    numbers("95% interval", (row) => h("span.muted", {}, span(row.interval)), MINOR),
     numbers("ρ", (row) => fixed(row.rho), {
       id: "rho",
+      kind: hasLeftOut ? "number optional" : MINOR.kind,
       title: "Spearman",
       sortBy: (row) => row.rho,
     }),
-    numbers("RMSE", (row) => fixed(row.rmse, decimals), { sortBy: (row) => row.rmse }),
+    numbers("RMSE", (row) => fixed(row.rmse, decimals), { ...MINOR, sortBy: (row) => row.rmse }),
     numbers("Wrong", (row) => (row.ranking?.told_apart ? whole(row.ranking.wrong) : NONE), {
       title: "Pairs of conditions that it ranks the wrong way",
       sortBy: (row) => row.ranking?.wrong,
     }),
-    rows.some((row) => row.left_out) && numbers("Left out", (row) => whole(row.left_out)),
+    hasLeftOut && numbers("Left out", (row) => whole(row.left_out)),
   ];
   const mapped = answer.mapping === "cubic" ? " after the cubic mapping," : "";
   const most = counts.some((n) => n < points) ? "up to " : "";
@@ -42,14 +46,22 @@ export function ranking({ facets, query, answer, measure }) {
         rows.some((row) => row.higher_is_better === false) &&
           "↓ Lower is better, so the sign is turned: positive always means agreement.",
         answer.notes,
-        [...new Set(rows.map((row) => row.reason))],
+        reasons(rows),
       ),
     ],
   };
 }
 
-function reading({ reading, reason, rule }) {
-  return badge(reading.label, reading.tone, reason ?? rule);
+/** Why a figure that the table has a column for is missing. */
+function reasons(rows) {
+  const lacking = rows.filter((row) => row.reason && (row.r === null || row.rmse === null));
+  return [...Map.groupBy(lacking, (row) => row.reason)].map(
+    ([reason, those]) => `${those.map((row) => row.name).join(", ")}: ${reason}.`,
+  );
+}
+
+function reading({ reading, r, reason, rule }) {
+  return badge(reading.label, reading.tone, r === null ? reason : rule);
 }
 
 function bar({ r, interval, reading }) {

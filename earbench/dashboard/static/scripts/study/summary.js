@@ -50,7 +50,11 @@ export async function summary(facets, { where, against }) {
       downloadMenu(tableDownloads(path, query), downloads),
     ],
     body: [
-      h("div.multiples", {}, figures),
+      h(
+        "div.multiples.swiped",
+        { role: "region", "aria-label": "Charts of the means", tabindex: 0 },
+        figures,
+      ),
       against && tests(found),
       footnote(
         measures.length > MOST_CHARTS &&

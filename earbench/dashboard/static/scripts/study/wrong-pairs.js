@@ -24,8 +24,8 @@ export function wrongPairs({ facets, query: { level, mapping, ...selection }, an
   const decimals = decimalsFor(pairs.flatMap((pair) => [pair.better_score, pair.worse_score]));
   const versus = (one, other, places) => fixedApart(one, other, places).join(" vs ");
   const columns = [
-    { heading: "Listeners prefer", cell: (pair) => pair.better },
-    { heading: "The measure prefers", kind: "name", cell: (pair) => h("span", {}, pair.worse) },
+    { heading: "Rated better", kind: "name", cell: (pair) => pair.better },
+    { heading: "Scored better", kind: "name", cell: (pair) => h("span", {}, pair.worse) },
     numbers(scale.mean, (pair) => versus(pair.better_mos, pair.worse_mos, scale.decimals)),
     numbers(measure, (pair) => versus(pair.better_score, pair.worse_score, decimals)),
   ];
