@@ -325,7 +325,7 @@ def _notes(view: View, query: SummaryQuery, cells: _Cells, rows: list[SummaryRow
         yield f"The means include {stale:,} items that are left over from an earlier submission."
     warnings = view.study.pairs.warnings.take(view.rows)
     if warned := np.count_nonzero(~warnings.isin(["", "[]"])):
-        yield f"{warned:,} of {len(view.rows):,} items have warnings, listed in the items' CSV."
+        yield f"{warned:,} of {len(view.rows):,} items have warnings, listed in the scores' CSV."
         yield from _unlike_speech(view)
     if cells.partner is not None:
         others = ~view.conditions.equals(query.against or "")

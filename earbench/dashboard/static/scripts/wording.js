@@ -40,11 +40,15 @@ const REPORT_OPTIONS = { keep_controls: "--keep-controls", panel: "--panel", sca
 const FIELD = /(`[^`]+`|(?<![\w./-])[a-z]+(?:_[a-z]+)+(?![\w/-])|(?<=^|; )[a-z]+(?=: ))/;
 
 export function inPageWords(message) {
-  return message.split(FIELD).map((part, place) => {
-    if (place % 2 === 0) return part;
-    const name = part.replaceAll("`", "");
-    if (!report && Object.hasOwn(LABELS, name)) return `“${LABELS[name]}”`;
-    if (name === part) return part;
-    return h("code", {}, Object.hasOwn(REPORT_OPTIONS, name) ? REPORT_OPTIONS[name] : name);
-  });
+  // A batch nests its options, which the forms do not.
+  return message
+    .replace(/^options(\.|: )/, "")
+    .split(FIELD)
+    .map((part, place) => {
+      if (place % 2 === 0) return part;
+      const name = part.replaceAll("`", "");
+      if (!report && Object.hasOwn(LABELS, name)) return `“${LABELS[name]}”`;
+      if (name === part) return part;
+      return h("code", {}, Object.hasOwn(REPORT_OPTIONS, name) ? REPORT_OPTIONS[name] : name);
+    });
 }

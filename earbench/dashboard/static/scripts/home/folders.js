@@ -99,9 +99,9 @@ export function foldersPanel() {
 }
 
 function describe({ pairs, rules, warnings }) {
-  const [{ reference, degraded }] = pairs;
+  const [{ item, reference }] = pairs;
   const example = reference
-    ? `Such as ${degraded.name}, against ${reference.name}.`
+    ? `Files of the same name are paired, such as ${item}.`
     : "There are no references, so each recording is scored by itself.";
   return h(
     "div.preview",

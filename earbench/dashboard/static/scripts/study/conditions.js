@@ -37,8 +37,7 @@ export async function conditions(facets, { selection, by, offset }) {
     ...(facets.panels.length ? ["panel"] : []),
     ...Object.keys(facets.tags),
   ];
-  const lacksSome = (group) =>
-    [group, ...Object.values(group.scores)].some((each) => each.left_out);
+  const lacksSome = (group) => [group, ...Object.values(group.scores)].some(leftOut);
   return {
     about: "Means. In each column, a bluer cell ranks better.",
     tools: [
@@ -56,8 +55,7 @@ export async function conditions(facets, { selection, by, offset }) {
         usualOrder: isOnePage ? "-mos" : null,
       }),
       footnote(
-        groups.some((group) => lacksSome(scale ? group : { ...group, left_out: 0 })) &&
-          "* Some items have no value, and are left out of this mean.",
+        groups.some(lacksSome) && "* Some items have no value, and are left out of this mean.",
         scale && aboutIntervals(groups, basis),
         scale && notes,
         !scale &&
@@ -133,8 +131,9 @@ function measureColumn(name, higherIsBetter, groups) {
   });
 }
 
-function leftOut(mean) {
-  const count = mean?.left_out;
+/** It takes a group, for its MOS, or a group's mean of a measure. */
+function leftOut({ mos, mean = mos, left_out } = {}) {
+  const count = mean === null ? 0 : left_out;
   return count > 0 && h("abbr", { title: `${counted(count, "item")} left out` }, "*");
 }
 

@@ -57,7 +57,7 @@ export function filterBar(facets, { selection, level, mapping, keep_controls }, 
       picker("Scale", scales, selection.scale ?? facets.scale, (scale) => choose({ scale })),
     facets.panels.length > 0 &&
       picker("Panel", panels, selection.panel ?? "", (panel) => choose({ panel })),
-    canCorrelate &&
+    (canCorrelate || facets.measures.length > 1) &&
       facets.controls.length > 0 &&
       checkbox(LABELS.keep_controls, keepControls, keep_controls === "true"),
     tagFilter(facets, selection.where),

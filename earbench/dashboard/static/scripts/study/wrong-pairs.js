@@ -6,6 +6,8 @@ import { empty, footnote } from "../parts/notices.js";
 import { numbers, table } from "../parts/table.js";
 import { aboutMeans } from "./trust.js";
 
+const TWO_FIGURES = { kind: "number wrapping" };
+
 export function wrongPairs({ facets, query: { level, mapping, ...selection }, answer, measure }) {
   const ranking = answer.measures[measure]?.ranking;
   if (!ranking) {
@@ -26,8 +28,12 @@ export function wrongPairs({ facets, query: { level, mapping, ...selection }, an
   const columns = [
     { heading: "Rated better", kind: "name", cell: (pair) => pair.better },
     { heading: "Scored better", kind: "name", cell: (pair) => h("span", {}, pair.worse) },
-    numbers(scale.mean, (pair) => versus(pair.better_mos, pair.worse_mos, scale.decimals)),
-    numbers(measure, (pair) => versus(pair.better_score, pair.worse_score, decimals)),
+    numbers(
+      scale.mean,
+      (pair) => versus(pair.better_mos, pair.worse_mos, scale.decimals),
+      TWO_FIGURES,
+    ),
+    numbers(measure, (pair) => versus(pair.better_score, pair.worse_score, decimals), TWO_FIGURES),
   ];
   const query = { ...selection, measures: measure };
   return {
