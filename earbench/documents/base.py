@@ -1,6 +1,7 @@
 """Names, hashes, pages and problems, which every resource shares."""
 
 import re
+from functools import lru_cache
 from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -11,6 +12,8 @@ LONGEST_NAME = 500
 LARGEST_PAGE = 1000
 
 
+# An archive repeats each measure's name for every item.
+@lru_cache(maxsize=1024)
 def _check_name(name: str) -> str:
     if name in (".", ".."):
         raise ValueError("a name cannot be '.' or '..', which URLs drop")

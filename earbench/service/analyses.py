@@ -9,6 +9,7 @@ from earbench.db.studies import find_study
 from earbench.db.study_values import Parts
 from earbench.documents.ratings import PredictorRequest
 from earbench.scoring.catalogue import catalogue
+from earbench.service import caches
 from earbench.service.context import Service
 from earbench.service.studies import answer_from, apply_to, matching_names
 from earbench.stats.options import Selection
@@ -67,8 +68,17 @@ def fit_predictor(service: Service, request: PredictorRequest) -> StoredPredicto
 
 
 def _render(analysis: Analyse, query: AnalysisQuery, *studies: Study) -> bytes:
-    views = (View(study, query) for study in studies)
-    return analysis(*views, query=query).render(query.format).encode()
+    def work_out() -> Tabular:
+        return analysis(*(_view(study, query) for study in studies), query=query)
+
+    key = analysis, studies, query.model_dump_json(exclude={"format"})
+    return caches.result(key, work_out).render(query.format).encode()
+
+
+def _view(study: Study, query: Selection) -> View:
+    """A page asks for many analyses of one selection, and a view keeps what they share."""
+    selection = Selection.model_construct(**{k: getattr(query, k) for k in Selection.model_fields})
+    return caches.view((study, selection.model_dump_json()), partial(View, study, selection))
 
 
 def _count(where: Sequence[str], study: Study) -> bytes:

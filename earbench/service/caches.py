@@ -15,6 +15,8 @@ from cachetools import LRUCache, cached
 from earbench.audio.arrays import Samples
 from earbench.db.study_values import StoredStudy
 from earbench.execution.excerpts import AlignedPair
+from earbench.study.view import View
+from earbench.tables.results import Tabular
 
 T = TypeVar("T")
 Memo = Callable[[Hashable, Callable[[], T]], T]
@@ -28,5 +30,7 @@ def _memo(kept: LRUCache[Hashable, Any]) -> Memo[Any]:
 
 answer: Memo[bytes] = _memo(LRUCache(64 * 2**20, getsizeof=len))
 study: Memo[StoredStudy] = _memo(LRUCache(12))
+view: Memo[View] = _memo(LRUCache(2))
+result: Memo[Tabular] = _memo(LRUCache(2))
 aligned_pair: Memo[AlignedPair] = _memo(LRUCache(4))
 stimulus: Memo[Samples] = _memo(LRUCache(256 * 2**20, getsizeof=lambda signal: signal.nbytes))

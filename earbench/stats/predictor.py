@@ -183,6 +183,8 @@ class _Trial:
         self.folds = Folds.deal(groups, MAX_FOLDS)
 
     def fit(self, x: Floats, y: Floats) -> tuple[Floats, ScoreMapping]:
+        # NumPy sums down a few long columns far faster if each is in one piece.
+        x = np.asfortranarray(x)
         spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
         standard = (x - x.mean(axis=0)) / spread
         # The penalty weighs as much as one group. The mapping undoes its overall shrinkage.

@@ -20,9 +20,13 @@ class Record(BaseModel):
     @classmethod
     def _nan_is_none(cls, value: Any) -> Any:
         """Arrays mark the unknown with NaN, which JSON cannot carry."""
-        parts = value if isinstance(value, tuple) else (value,)
-        unknown = any(isinstance(part, float) and not math.isfinite(part) for part in parts)
-        return None if unknown else value
+        if isinstance(value, float):
+            return value if math.isfinite(value) else None
+        if isinstance(value, tuple):
+            for part in value:
+                if isinstance(part, float) and not math.isfinite(part):
+                    return None
+        return value
 
 
 def as_column(values: ArrayLike | None, name: str, rows: int | None = None) -> Floats:

@@ -102,7 +102,7 @@ def only_rows(export: Export, kept: Mapping[str, Collection[str]]) -> Export:
 
 
 def as_csv(export: Export) -> bytes:
-    return csv_text(list(export), zip(*export.values(), strict=True)).encode()
+    return csv_text(export).encode()
 
 
 def as_json(export: Export) -> bytes:

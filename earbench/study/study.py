@@ -249,7 +249,7 @@ class Study:
         return "".join(map(to_html, self._overview()))
 
     def _overview(self) -> list[ResultTable]:
-        rated = len(np.unique(self.ratings.item))
+        rated = np.count_nonzero(np.bincount(self.ratings.item))
         title = f"Study {self.name!r}: {len(self):,} items, {rated:,} of them rated"
         described = ResultTable(title, [], notes=[f"Measures: {', '.join(self.scores) or 'none'}."])
         if not self.scores or len(self.conditions.names) > _MOST_CONDITIONS_SHOWN:

@@ -19,7 +19,7 @@ def table_of(name):
 
 def test_a_formula_stays_text_in_csv_and_is_read_back_unchanged():
     names = ["=1+1", "@SUM(A1)", "-5 dB", "-5", "<script>"]
-    text = csv_text(["item", "score:x"], [(name, -1.5) for name in names])
+    text = csv_text({"item": names, "score:x": [-1.5] * len(names)})
     cells = list(csv.reader(io.StringIO(text)))[1:]
     assert [row[0] for row in cells] == ["'=1+1", "'@SUM(A1)", "'-5 dB", "-5", "<script>"]
     assert cells[0][1] == "-1.5"

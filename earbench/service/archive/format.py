@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AwareDatetime, Field, FiniteFloat, model_validator
+from pydantic import AfterValidator, AwareDatetime, Field, FiniteFloat, model_validator
 
 from earbench.documents.base import Document, Name, Sha256, Text
 from earbench.documents.ratings import Spread
@@ -51,18 +51,20 @@ class Header(Document):
     """Release 0.1.0 kept none. Its items count as one submission, but for the posted ones."""
 
 
+def _check_rest(rest: dict[Any, Any]) -> dict[Any, Any]:
+    Score.model_validate(rest)
+    return rest
+
+
+_Rest = Annotated[dict[Literal["error", "details", "warnings"], Any], AfterValidator(_check_rest)]
+
+
 class ScoreRow(Document):
     measure: Name
     origin: Literal["computed", "imported"]
     value: FiniteFloat | None
     version: str | None
-    rest: dict[Literal["error", "details", "warnings"], Any] | None
-
-    @model_validator(mode="after")
-    def _rest_is_a_scores(self) -> Self:
-        if self.rest:
-            Score.model_validate(self.rest)
-        return self
+    rest: _Rest | None
 
 
 class _OnAScale(Document):

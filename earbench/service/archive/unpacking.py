@@ -101,22 +101,26 @@ def _uploads(service: Service, archive: Archive, hashes: Collection[str]) -> Ite
 def _insert(
     session: Session, study: StudyRow, submissions: _Submissions, lines: Sequence[Line]
 ) -> None:
-    dumped = [line.model_dump(mode="json") for line in lines]
+    dumped = [line.model_dump(mode="json", exclude={"scores"}) for line in lines]
     for line, rows in zip(lines, dumped, strict=True):
         rows["item"]["submitted_in"] = batch_id = submissions.batch_of(line)
         state = "failed" if line.item.error else "done"
         rows["tasks"] = [{"batch_id": batch_id, "state": state}] if batch_id else []
+        suffix = ""
         if options := line.item.options:
             rows["item"]["options"] = stored_options(options)
             superseded = superseded_suffix(rows["item"]["diagnostics"], line.item.warnings)
-            for score, row in zip(line.scores, rows["scores"], strict=True):
-                row["version"] = _version(score, options.version_suffix + superseded)
+            suffix = options.version_suffix + superseded
         imported = [score for score in line.scores if score.origin == "imported"]
         values = {score.measure: score.value for score in imported if score.value is not None}
         if len(values) < len(imported):
             raise InputError(f"Item {line.item.name!r} has an empty or repeated imported score.")
         rows["item"]["imported_scores"] = values or None
-        rows["scores"] = [row for row in rows["scores"] if row.pop("origin") == "computed"]
+        rows["scores"] = [
+            score.model_dump(mode="json", exclude={"origin"}) | {"version": _version(score, suffix)}
+            for score in line.scores
+            if score.origin == "computed"
+        ]
     connection = session.connection()
     new_items = insert(Item).values(study_id=study.id).returning(Item.name, Item.id)
     ids = dict(connection.execute(new_items, [line["item"] for line in dumped]).all())
@@ -147,11 +151,7 @@ def _insert(
 
 def _version(score: ScoreRow, suffix: str) -> str | None:
     """Release 0.1.0 left the suffix off."""
-    if (
-        score.version
-        and score.origin == "computed"
-        and not score.measure.startswith(PREDICTOR_PREFIX)
-    ):
+    if score.version and not score.measure.startswith(PREDICTOR_PREFIX):
         return score.version.removesuffix(suffix) + suffix
     return score.version
 

@@ -68,10 +68,10 @@ def correlate(view: View, query: CorrelationQuery) -> Correlations:
     view = view.without_controls()
     level, mapping, by = query.level, query.mapping, query.by
     names = chosen_measures(view, query.measures)
-    whole = {name: agreement_in(view, name, level, mapping) for name in names}
+    whole = _agreements(view, names, level, mapping)
     whole = dict(sorted(whole.items(), key=lambda entry: -entry[1].merit))
     splits = {
-        value: {name: agreement_in(part, name, level, mapping, rows) for name in whole}
+        value: _agreements(part, list(whole), level, mapping, rows)
         for value, (part, rows) in _split(view, by).items()
     }
     notes = [] if names else ["The study has no scores."]
@@ -93,31 +93,31 @@ def _split(view: View, by: str | None) -> dict[str, tuple[View, Mask | None]]:
     return {value: (view, labels.equals(value)) for value in labels.names}
 
 
-def agreement_in(
-    view: View,
-    name: str,
-    level: Level,
-    mapping: MappingKind,
-    rows: Mask | None = None,
-) -> Agreement:
-    scores, ratings, conditions, talkers = (
-        view.scores(name),
-        view.ratings,
-        view.conditions,
-        view.talkers,
-    )
+def agreement_in(view: View, name: str, level: Level, mapping: MappingKind) -> Agreement:
+    return _agreements(view, [name], level, mapping)[name]
+
+
+def _agreements(
+    view: View, names: list[str], level: Level, mapping: MappingKind, rows: Mask | None = None
+) -> dict[str, Agreement]:
+    if not names:
+        return {}
+    ratings, conditions, talkers = view.ratings, view.conditions, view.talkers
     if rows is not None:
-        scores, ratings = scores[rows], ratings.take(rows)
-        conditions, talkers = conditions.take(rows), talkers.take(rows)
-    direction = view.study.score(name).higher_is_better
-    found = agreement(
-        scores,
-        ratings,
-        conditions,
-        talkers=talkers,
-        level=level,
-        mapping=mapping,
-        higher_is_better=direction,
-        same_scale=view.is_on_scale(name),
-    )
-    return found.without_direction() if direction is None else found
+        ratings, conditions, talkers = ratings.take(rows), conditions.take(rows), talkers.take(rows)
+
+    def of_measure(name: str) -> Agreement:
+        direction = view.study.score(name).higher_is_better
+        found = agreement(
+            view.scores(name) if rows is None else view.scores(name)[rows],
+            ratings,
+            conditions,
+            talkers=talkers,
+            level=level,
+            mapping=mapping,
+            higher_is_better=direction,
+            same_scale=view.is_on_scale(name),
+        )
+        return found.without_direction() if direction is None else found
+
+    return {name: of_measure(name) for name in names}

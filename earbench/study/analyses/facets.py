@@ -58,7 +58,7 @@ def facets(view: View, query: AnalysisQuery) -> Facets:
     return Facets(
         **heading(view),
         items=len(study.items),
-        rated=len(np.unique(study.ratings.item)),
+        rated=np.count_nonzero(np.bincount(study.ratings.item)),
         can_judge_measures=not all(map(rates_change, study.ratings.panel.names)),
         has_votes=bool(study.ratings.from_votes.any()),
         scales=[scale for scale in Scale if scale in study.ratings.scale.names],
