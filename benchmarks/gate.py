@@ -16,6 +16,7 @@ import pandas as pd
 from scipy import stats
 
 import earbench
+from benchmarks.correlations import as_after_posts
 from benchmarks.material import RATE, SYNTHETIC, cpu_seconds, noisy_pair
 from earbench.db.database import Database
 from earbench.db.migrate import migrate
@@ -70,6 +71,10 @@ def large_study(studies, path, count):
     cold, warm = (cpu_seconds(lambda: studies.compare("new", "old")) for _ in range(2))
     peer = cpu_seconds(lambda: compare_with_pandas(path))
     print(f"{count:,} items: {cold:.2f} s cold, {warm:.3f} s again; pandas {peer / cold:.1f}x cold")
+    for name in ("old", "new"):
+        as_after_posts(studies.database, name)
+    cold = cpu_seconds(lambda: studies.compare("new", "old"))
+    print(f"as single posts leave them at worst: {cold:.2f} s cold; pandas {peer / cold:.1f}x")
 
 
 def long_series(studies, count):
@@ -85,7 +90,7 @@ def long_series(studies, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--items", type=int, default=100_000)
-    parser.add_argument("--studies", type=int, default=1_000)
+    parser.add_argument("--studies", type=int, default=300)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/earbench.db"

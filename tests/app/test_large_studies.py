@@ -1,6 +1,7 @@
 """Work on a large study runs in a child process, and gives what it gives anywhere else."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import psutil
 import pytest
@@ -41,10 +42,17 @@ def test_a_busy_server_gives_small_work_to_children_and_the_same_answers(start_s
     server, study = start_server(), Study.from_frame(systems(50, a=0, b=1), "s")
     with Client(server.url, retries=0) as client, ThreadPoolExecutor(6) as threads:
         client.save_study(study)
-        expected = list(client.items("s"))
+        sizes = count()
+
+        def new_page(_=None):
+            """A size of its own keeps it out of the cache."""
+            limit = {"limit": 100 + next(sizes) % 900}
+            return client.request("GET", "/v1/studies/s/items", params=limit).content
+
+        expected = new_page()
 
         def child_has_worked():
-            assert all(each == expected for each in threads.map(list, map(client.items, "s" * 12)))
+            assert all(page == expected for page in threads.map(new_page, range(12)))
             children = psutil.Process(server.process.pid).children()
             return any(".db" in file.path for each in children for file in each.open_files())
 
