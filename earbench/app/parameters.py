@@ -27,6 +27,10 @@ InPath = Annotated[
 ]
 Offset = Annotated[int, Query(ge=0, le=1_000_000_000)]
 Limit = Annotated[int, Query(ge=1, le=LARGEST_PAGE)]
+Search = Annotated[str | None, Query(max_length=200, description="Words to find, in any case.")]
+Where = Annotated[
+    list[str] | None, Query(max_length=200, description="`tag=value` or `tag!=value`. Repeatable.")
+]
 
 # For `openapi_extra` of a route that streams its body itself.
 BINARY_BODY = {

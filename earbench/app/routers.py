@@ -23,6 +23,7 @@ _WORDS = {
         "agreement",
     ],
     "evaluations": ["evaluations"],
+    "items": ["items"],
     "listening": [
         *("facets", "mos", "condition-tests", "requirement-tests", "condition-pairs"),
         *("listeners", "p835"),
@@ -30,14 +31,14 @@ _WORDS = {
     "listening_tests": ["listening-tests"],
     "measures": ["measures"],
     "predictors": ["predictors"],
-    "ratings": ["imports", "export", "votes"],
+    "ratings": ["imports", "export", "votes", "items"],
     "recognition": ["counts", "speakers"],
     "series": ["series"],
-    "studies": ["studies", "items"],
+    "studies": ["studies"],
+    "study_changes": ["studies", "revision"],
     "summary": ["summary"],
     "tokens": ["tokens"],
 }
-_MODULE_OF = {word: module for module, words in _WORDS.items() for word in words}
 
 
 def all_routers() -> list[APIRouter]:
@@ -47,10 +48,10 @@ def all_routers() -> list[APIRouter]:
 def routers_for(scope: Scope) -> list[APIRouter]:
     """As few as are sure to answer this request as all of them would."""
     match scope["path"].split("/")[2:]:
-        case ["studies", _, word, *_] | [word, *_] if word in _MODULE_OF:
-            router = _router(_MODULE_OF[word])
-            if any(route.matches(scope)[0] is Match.FULL for route in router.routes):
-                return [router]
+        case ["studies", _, word, *_] | [word, *_]:
+            for router in (_router(module) for module, words in _WORDS.items() if word in words):
+                if any(route.matches(scope)[0] is Match.FULL for route in router.routes):
+                    return [router]
     return all_routers()
 
 

@@ -14,6 +14,8 @@ MOST_LISTENERS = 10_000
 Method = Literal["acr", "dcr", "ccr", "p835", "mushra"]
 Stage = Literal["level", "ears", "practice", "rating"]
 ShortName = Annotated[Name, Field(max_length=100)]
+# A count inside this pattern would take 40 ms to compile, in every command.
+Participant = Annotated[str, StringConstraints(pattern=r"^[\w .'@+-]+$", max_length=100)]
 Wording = Annotated[Text, Field(min_length=1, max_length=20_000)]
 
 
@@ -128,7 +130,7 @@ class Welcome(Document):
 
 
 class Arrival(Submission):
-    participant: Annotated[str, StringConstraints(pattern=r"^[\w .'@+-]{1,100}$")] | None = Field(
+    participant: Participant | None = Field(
         default=None, description="The id that a crowd platform put in the link."
     )
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from earbench.audio.decode import AudioInfo, Limits, Recording, probe
 from earbench.execution.memory import MemoryNeededError, allowed_bytes, memory_for
-from earbench.scoring.api import load_audio
 from earbench.scoring.catalogue import catalogue
 from earbench.scoring.records import (
     ENVIRONMENT_FAILURES,
@@ -92,6 +91,8 @@ class PairReader:
         return self.read("reference") if self.pair.reference else None
 
     def read(self, side: Side) -> Recording:
+        from earbench.scoring.api import load_audio  # Only a child needs the engine.
+
         found = self.audio[side]
         audio, rate = found if isinstance(found, Array) else (found, None)
         name = self.pair.name_of(side)

@@ -1,20 +1,23 @@
 """The parts that one process of the service runs on."""
 
+import threading
 from functools import partial
+from typing import TYPE_CHECKING
 
-from earbench.audio.decode import Limits
 from earbench.db.audio import note_damage
 from earbench.db.database import Database
 from earbench.db.migrate import migrate
 from earbench.db.store import AudioStore
 from earbench.execution.pool import Pool
-from earbench.service.jobs.own_batches import OwnBatches
-from earbench.service.jobs.queue import JobQueue
-from earbench.service.jobs.runner import JobRunner
 from earbench.service.metrics import Metrics
-from earbench.service.scorer import Scorer
 from earbench.service.study_work import StudyWork
 from earbench.settings import Settings
+
+if TYPE_CHECKING:
+    from earbench.audio.decode import Limits
+    from earbench.service.jobs.own_batches import OwnBatches
+    from earbench.service.jobs.queue import JobQueue
+    from earbench.service.scorer import Scorer
 
 
 class Service:
@@ -24,7 +27,6 @@ class Service:
         migrate(self.database)
         self.store = AudioStore(settings.storage(), partial(note_damage, self.database))
         self.metrics = Metrics()
-        self.limits = Limits(settings.max_audio_bytes, settings.max_audio_seconds)
         size, waiting = settings.processes, settings.max_waiting_posts
         self.pool = Pool(
             size,
@@ -34,12 +36,42 @@ class Service:
         )
         self._study_work = StudyWork(settings, self.database, is_private=is_private)
         self.run = self._study_work.run
-        self.scorer = Scorer(self.database, self.pool, self.limits, self.metrics)
-        runner = JobRunner(self.database, self.store, self.scorer)
-        self.jobs = (OwnBatches if is_private else JobQueue)(settings, self.database, runner)
+        self._is_private = is_private
+        self._scoring: tuple[Scorer, OwnBatches | JobQueue] | None = None
+        self._making_scoring = threading.Lock()
+
+    @property
+    def limits(self) -> "Limits":
+        return self.scorer.limits
+
+    @property
+    def scorer(self) -> "Scorer":
+        return self._scorer_and_jobs()[0]
+
+    @property
+    def jobs(self) -> "OwnBatches | JobQueue":
+        return self._scorer_and_jobs()[1]
 
     def close(self) -> None:
-        self.jobs.stop()
+        if self._scoring:
+            self.jobs.stop()
         self.pool.close()
         self._study_work.close()
         self.database.close()
+
+    def _scorer_and_jobs(self) -> "tuple[Scorer, OwnBatches | JobQueue]":
+        """Made on first use, since they load slowly and most commands score nothing."""
+        from earbench.audio.decode import Limits
+        from earbench.service.jobs.own_batches import OwnBatches
+        from earbench.service.jobs.queue import JobQueue
+        from earbench.service.jobs.runner import JobRunner
+        from earbench.service.scorer import Scorer
+
+        with self._making_scoring:
+            if self._scoring is None:
+                limits = Limits(self.settings.max_audio_bytes, self.settings.max_audio_seconds)
+                scorer = Scorer(self.database, self.pool, limits, self.metrics)
+                runner = JobRunner(self.database, self.store, scorer)
+                kind = OwnBatches if self._is_private else JobQueue
+                self._scoring = scorer, kind(self.settings, self.database, runner)
+            return self._scoring

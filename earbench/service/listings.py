@@ -11,25 +11,10 @@ from earbench.db.database import Database
 from earbench.db.items import pair_of, scores_of, search_items
 from earbench.db.models import studies as tables
 from earbench.db.ratings import ratings_of
-from earbench.db.studies import count_items, find_study
+from earbench.db.studies import find_study
 from earbench.documents.base import Page
 from earbench.documents.batches import Batch
-from earbench.documents.studies import AudioFile, Item, StudyInfo
-
-
-def describe_studies(session: Session, studies: Sequence[tables.StudyRow]) -> list[StudyInfo]:
-    return [
-        StudyInfo(
-            name=study.name,
-            series=study.series,
-            commit=study.commit,
-            branch=study.branch,
-            created_at=study.created_at,
-            items=counts.items,
-            pending=counts.pending,
-        )
-        for study, counts in zip(studies, count_items(session, studies), strict=True)
-    ]
+from earbench.documents.studies import AudioFile, Item
 
 
 def items_as_json(

@@ -42,7 +42,7 @@ def test_a_small_command_loads_nothing_slow():
     )
     done = subprocess.run([sys.executable, "-c", script, "study", "list"], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
-    slow = {"uvicorn", "dbos", "alembic", "pandas", "numba", "scipy.special", "scipy.fft"}
+    slow = {"uvicorn", "dbos", "alembic", "numpy"}
     assert not slow.intersection(done.stdout.decode().split())
 
 

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response, UploadFile
 
 from earbench.app.answers import MEDIA_TYPES
-from earbench.app.parameters import InPath, TheService
-from earbench.app.routes.studies import Search, Where
+from earbench.app.parameters import InPath, Search, TheService, Where
 from earbench.app.uploads import file_name
 from earbench.db.items import find_item
 from earbench.db.packed import pack

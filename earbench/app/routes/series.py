@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from earbench.app.parameters import Caller, InPath, Limit, Offset, TheService
-from earbench.app.routes.studies import Search
+from earbench.app.parameters import Caller, InPath, Limit, Offset, Search, TheService
 from earbench.db.series import find_series, search_series, set_policy, unpin
 from earbench.documents.base import Page
 from earbench.gate.policy import Policy

@@ -1,32 +1,14 @@
-"""Studies and their items."""
+"""Listing studies. It needs no NumPy, so that the smallest commands start soonest."""
 
-from functools import partial
-from typing import Annotated
+from fastapi import APIRouter
 
-from fastapi import APIRouter, Query, Response
-
-from earbench.app.parameters import InPath, Limit, Offset, TheService
-from earbench.db.items import find_item, remove_item
-from earbench.db.studies import find_study, search_studies, study_for_writing
+from earbench.app.parameters import InPath, Limit, Offset, Search, TheService
+from earbench.db.studies import find_study, search_studies
 from earbench.documents.base import Name, Page
-from earbench.documents.studies import Item, Revision, StudyInfo, StudyLabels
-from earbench.service import caches, removals
-from earbench.service.listings import describe_studies, items_as_json, page_of_items
-from earbench.service.studies import apply_to, revisions_of
-from earbench.stats.options import Selection
-from earbench.stats.scales import Scale
-from earbench.study.ordering import names_in_order
+from earbench.documents.studies import StudyInfo
+from earbench.service.study_info import describe_studies
 
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
-
-Search = Annotated[str | None, Query(max_length=200, description="Words to find, in any case.")]
-Where = Annotated[
-    list[str] | None, Query(max_length=200, description="`tag=value` or `tag!=value`. Repeatable.")
-]
-Sort = Annotated[
-    str | None,
-    Query(description="`item`, `condition`, `mos` or `score:NAME`. A leading `-` reverses it."),
-]
 
 
 @router.get("")
@@ -50,67 +32,3 @@ def list_studies(
 def get_study(name: InPath, service: TheService) -> StudyInfo:
     with service.database.reading() as session:
         return describe_studies(session, [find_study(session, name)])[0]
-
-
-@router.get("/{name}/revision")
-def get_revision(name: InPath, service: TheService) -> Revision:
-    """A cheap way to learn whether anything in the study has changed."""
-    return Revision(revision=revisions_of(service, [name])[0])
-
-
-@router.patch("/{name}")
-def change_labels(name: InPath, labels: StudyLabels, service: TheService) -> StudyInfo:
-    """Set a study's series, commit or branch."""
-    removals.relabel_study(service, name, labels)
-    return get_study(name, service)
-
-
-@router.delete("/{name}", status_code=204)
-def delete_study(name: InPath, service: TheService) -> None:
-    """Delete a study with its items, scores, ratings, votes and batches.
-
-    Refused if it is pinned, or if a study of its series that failed would become a baseline.
-    """
-    removals.delete_study(service, name)
-
-
-@router.get("/{name}/items", response_model=Page[Item])
-def list_items(
-    name: InPath,
-    service: TheService,
-    search: Search = None,
-    condition: Name | None = None,
-    where: Where = None,
-    sort: Sort = None,
-    scale: Scale | None = None,
-    panel: Name | None = None,
-    offset: Offset = 0,
-    limit: Limit = 100,
-) -> Response:
-    """As added, unless sorted. `scale` and `panel` choose the ratings for `sort=mos`."""
-    selection = Selection(where=where or [], scale=scale, panel=panel)
-
-    def work_out() -> bytes:
-        order = partial(names_in_order, selection, sort)
-        chosen = apply_to(service, [name], order) if where or sort else None
-        return service.run(
-            page_of_items, name, search, condition, chosen, offset, limit, is_large=False
-        )
-
-    request = list_items, selection.model_dump_json(), sort, search, condition, offset, limit
-    page = caches.answer((request, revisions_of(service, [name])), work_out)
-    return Response(page, media_type="application/json")
-
-
-@router.get("/{name}/items/{item}", response_model=Item)
-def get_item(name: InPath, item: InPath, service: TheService) -> Response:
-    with service.database.reading() as session:
-        study = find_study(session, name)
-        [found] = items_as_json(session, study, [find_item(session, study, item)])
-    return Response(found, media_type="application/json")
-
-
-@router.delete("/{name}/items/{item}", status_code=204)
-def delete_item(name: InPath, item: InPath, service: TheService) -> None:
-    with service.database.writing() as session:
-        remove_item(session, study_for_writing(session, name), item)
