@@ -78,7 +78,7 @@ async function loadBuilds({ paths: [oldPath, path], event, view }, seek) {
   const clock = (view ?? needsRecorded) ? RECORDED : null;
   const place = event && (clock ? asRecorded(item, event) : event);
   const window = place ? windowAround(place, secondsOn(clock, item) ?? Infinity) : {};
-  // As recorded, each build has its own delay. They are put in step where the window starts.
+  // As recorded, each build has its own delay. They are put in step just before the fault.
   const moment = Math.max((event?.start_s ?? 0) - 0.1, 0);
   const shift_s = clock ? recordedTime(old, oldPart, moment) - recordedTime(item, part, moment) : 0;
 

@@ -31,7 +31,7 @@ export function measuresPanel({ measures }, byMeasure, chosen) {
     numbers("Margin", ({ measure }) => marginOf(measures[measure])),
     numbers(
       "Items",
-      ({ n, left_out }) => whole(n) + (left_out ? `, ${whole(left_out)} left out` : ""),
+      ({ n, left_out }) => whole(n) + (left_out ? ` (${whole(left_out)} left out)` : ""),
     ),
     numbers("Adjusted p", ({ p_adjusted: p }) =>
       p !== null && p < 0.001 ? "< 0.001" : fixed(p, 3),
@@ -108,7 +108,7 @@ function bar(row, criterion, peers) {
     value: turn(row.change),
     interval: row.interval?.map(turn).sort((a, b) => a - b),
     domain: [-reach, reach],
-    band: [-margin, margin],
+    band: criterion.role !== "informs" && [-margin, margin],
     tone: row.verdict === "pass" ? "neutral" : VERDICTS[row.verdict].tone,
   });
 }

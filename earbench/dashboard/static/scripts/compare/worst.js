@@ -21,10 +21,15 @@ export function worstItemsPanel({ study, worst, more_worst, more_worst_items }, 
   if (!worst.length) return null;
   const hear = ({ item }) =>
     choiceLink({ item }, { "data-key": `hear ${item}`, "aria-label": `Hear ${item}` }, "Hear");
+  const tell = (row) => [
+    itemLink(study.name, row.item),
+    " ",
+    broken(row),
+    h("p.muted", {}, row.reason),
+  ];
   const columns = [
-    { heading: "Item", cell: (row) => [itemLink(study.name, row.item), " ", broken(row)] },
-    { heading: "What happened", kind: "prose", cell: (row) => h("p", {}, row.reason) },
-    worst.some(canPlayBoth) && numbers("Old and new", (row) => canPlayBoth(row) && hear(row)),
+    { heading: "Item, and what happened", kind: "told", cell: tell },
+    worst.some(canPlayBoth) && numbers("Builds", (row) => canPlayBoth(row) && hear(row)),
   ];
   return panel({
     title,

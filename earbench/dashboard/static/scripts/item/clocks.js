@@ -13,10 +13,11 @@ const SHORTEST_INSERTION_MS = 10;
 // How far an event may be from the jump in delay that it reports.
 const NEAR_S = 0.05;
 const AROUND_S = 0.75;
+const UNSCORED = { delay_ms: 0, delay_changes: [], drift_ppm: 0 };
 
 /** Where a moment of the reference lies in the degraded file. `part` is { channel, play }. */
 export function recordedTime(item, part, seconds) {
-  const { delay_ms, delay_changes: changes, drift_ppm } = diagnosticsOf(item, part);
+  const { delay_ms, delay_changes: changes, drift_ppm } = diagnosticsOf(item, part) ?? UNSCORED;
   const first = changes.length ? changes[0].delay_ms - changes[0].jump_ms : delay_ms;
   const delay = changes.findLast(({ time_s }) => time_s <= seconds)?.delay_ms ?? first;
   return (seconds + delay / 1000) * (1 + drift_ppm / 1e6);
@@ -68,6 +69,6 @@ export function secondsOn(clock, { diagnostics: found }) {
 }
 
 function insertions(item, part) {
-  const changes = diagnosticsOf(item, part).delay_changes;
+  const changes = (diagnosticsOf(item, part) ?? UNSCORED).delay_changes;
   return changes.filter(({ jump_ms }) => jump_ms >= SHORTEST_INSERTION_MS);
 }

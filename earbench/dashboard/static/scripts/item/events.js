@@ -23,14 +23,14 @@ export function eventsPanel(item, onJump) {
   const columns = [
     { heading: "Kind", cell: kindOf },
     numbers("Start", ({ start_s }) => moment(start_s)),
-    numbers("Lasts", lengthOf),
+    numbers("Lasts", lengthOf, { kind: "number minor" }),
     parts.some(({ channel }) => channel > 0) && {
       heading: "Channel",
       cell: ({ channel }) => channelName(item, channel),
     },
     parts.some(({ play }) => play > 0) && numbers("Occurrence", ({ play }) => play + 1),
     numbers("Severity", ({ severity }) => fixed(severity), { sortBy: ({ severity }) => severity }),
-    onJump && { heading: "Listen", cell: jump },
+    onJump && numbers("Listen", jump, { kind: "number pinned" }),
   ];
   return panel({
     title: "Events",

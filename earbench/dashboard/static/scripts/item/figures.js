@@ -20,7 +20,10 @@ export function scoresPanel(item) {
     const row = { name, score: scores[name], measure: measureNamed(name) };
     return [row, ...subScoreRows(row)];
   });
-  const nameOf = ({ name, partOf }) => h(partOf ? "span.sub-score" : "span.measure", {}, name);
+  const nameOf = ({ name, partOf, isLowest }) => [
+    h(partOf ? "span.sub-score" : "span.measure", {}, name),
+    isLowest && [" ", badge("Main fault", "warn")],
+  ];
   const value = ({ score, partOf }) =>
     h(partOf ? "span" : "strong", {}, scoreCell(score, decimalsFor([score.value])));
   const columns = [
@@ -74,11 +77,8 @@ function partColumns(item) {
   );
 }
 
-function about({ score, measure, partOf, isLowest }) {
-  if (partOf) {
-    const meaning = h("span.muted", {}, `${partOf}, if this were the only damage `);
-    return [meaning, isLowest && badge("Main fault", "warn")];
-  }
+function about({ score, measure, partOf }) {
+  if (partOf) return h("span.muted", {}, `${partOf}, if this were the only damage`);
   return [
     h("span.muted", { title: measure?.weakness }, measure?.title),
     score.error && h("p.bad-text", {}, score.error.message),

@@ -60,7 +60,9 @@ export class ListeningPanel {
     });
     this.element = panel({
       title: "Listen",
-      about: item.reference && "Aligned is what was scored. As recorded is all of the file.",
+      about:
+        item.reference &&
+        "Aligned is what was scored. As recorded is the whole file, with the reference moved to match.",
       tools: [!report && this.#zoomButtons(), this.#downloads],
       body: [this.#notice, this.#deck.element, this.#help()],
     });

@@ -120,11 +120,14 @@ function distanceLane({ distance_db: means, peak_distance_db: peaks }) {
   );
 }
 
+/** With a set of labels for each width, since a phone can be turned. */
 function timeAxis({ start_s, end_s }) {
-  const { values, decimals } = ticks(start_s, end_s, innerWidth < 700 ? 5 : 12, { isTime: true });
-  const label = (time) => {
-    const left = percent((time - start_s) / (end_s - start_s));
-    return h("span", { style: { left } }, clock(time, decimals));
+  const labels = (kind, most) => {
+    const { values, decimals } = ticks(start_s, end_s, most, { isTime: true });
+    return values.map((time) => {
+      const left = percent((time - start_s) / (end_s - start_s));
+      return h(`span.${kind}`, { style: { left } }, clock(time, decimals));
+    });
   };
-  return h("div.time-axis", { "aria-hidden": "true" }, values.map(label));
+  return h("div.time-axis", { "aria-hidden": "true" }, labels("few", 5), labels("many", 12));
 }

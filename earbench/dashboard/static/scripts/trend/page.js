@@ -76,9 +76,11 @@ function latest({ items: [run] }) {
   return verdictBanner(run, `The newest run, ${run.study}`, changesLink(run.study));
 }
 
-function drift({ drift }) {
+function drift({ drift, items: [newest] }) {
   if (!drift) return null;
   const baseline = drift.baseline.name;
+  const isSaidAlready = drift.study.name === newest.study && baseline === newest.baseline;
+  if (isSaidAlready) return null;
   const context = `What has added up since ${baseline}`;
   return verdictBanner(drift, context, changesLink(drift.study.name, { baseline }));
 }
@@ -99,9 +101,10 @@ function filters(trend, { condition, branch }) {
   return h(
     "div.filters",
     {},
-    picker("Condition", [all, ...conditions], condition ?? "", (condition) =>
-      choose({ condition }),
-    ),
+    conditions.length > 0 &&
+      picker("Condition", [all, ...conditions], condition ?? "", (condition) =>
+        choose({ condition }),
+      ),
     branches.length > 0 &&
       picker("Branch", [all, ...branches], branch ?? "", (branch) =>
         choose({ branch, offset: null }),

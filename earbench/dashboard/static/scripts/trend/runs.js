@@ -33,9 +33,11 @@ export function runTable(trend, onPinned) {
       .filter((name) => measures[name].role !== "informs")
       .map((name) => {
         const decimals = decimalsFor(rows.map((run) => run.means[name]));
-        return numbers(measureLabel(name, measures[name].higher_is_better), (run) =>
-          fixed(run.means[name], decimals),
-        );
+        const { higher_is_better, role } = measures[name];
+        // Each fact also has a chart, so it gives way on a small screen.
+        const kind = role === "fact" ? "number optional" : "number";
+        const mean = (run) => fixed(run.means[name], decimals);
+        return numbers(measureLabel(name, higher_is_better), mean, { kind });
       }),
     times("Created", (run) => run.created_at),
     may("write") &&
