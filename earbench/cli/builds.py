@@ -48,6 +48,10 @@ def gate(
     options: "Options",
 ) -> None:
     """Say whether a build's speech got worse. Exit 0: pass, 1: regression, 2: undecided."""
+    from earbench.execution.warm_pool import start_children
+
+    start_children()
+
     from earbench.audio.folders import is_list
     from earbench.execution.kept_scores import KeptScores
     from earbench.gate.policy import Policy

@@ -49,6 +49,9 @@ def score(
 
     note_missing_measures(measures)
     if is_folder(sources[0]):
+        from earbench.execution.warm_pool import start_children
+
+        start_children()
         _score_folders(
             sources, measures, options, against, "json" if as_json else format, output, chart
         )

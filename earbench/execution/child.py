@@ -1,5 +1,6 @@
 """The child's side: runs the functions that arrive on standard input, one at a time."""
 
+import importlib
 import os
 import pickle
 import sys
@@ -43,6 +44,13 @@ def serve() -> None:
             # A traceback cannot be pickled.
             error.add_note("".join(traceback.format_tb(error.__traceback__)))
             reply("error", error)
+
+
+def load_measures() -> None:
+    """Most of what a child's first pair would wait for."""
+    importlib.import_module("earbench.execution.child_scoring")
+    importlib.import_module("earbench.scoring.api")
+    importlib.import_module("earbench.scoring.catalogue").catalogue()
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:

@@ -4,18 +4,20 @@ import heapq
 import itertools
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
 from earbench.errors import BusyError, LimitError, UnavailableError
+from earbench.execution.child import load_measures
 from earbench.execution.memory import USUAL_BYTES, MemoryNeededError, machine_memory
 from earbench.execution.process import ChildProcess
 
 T = TypeVar("T")
 
 _URGENT, _BATCH = 0, 1
+_MOST_STARTED_EARLY = 4
 # The rest of the memory is for the server, the system and short recordings.
 _SHARE_FOR_LONG_RECORDINGS = 0.6
 
@@ -68,6 +70,18 @@ class Pool:
                     return lease.child().call(function, *arguments)
                 except MemoryNeededError as need:
                     lease.wait_for_memory(need)
+
+    def start_early(self) -> None:
+        """Have a few children load the measures, while the caller is still preparing their work."""
+
+        def start_one() -> None:
+            # Whatever goes wrong will do so again when there is work, and be reported then.
+            with suppress(Exception), self.lease(urgent=False) as lease:
+                lease.child().call(load_measures)
+
+        for slot in self._slots[-_MOST_STARTED_EARLY:]:
+            if slot.child is None:
+                threading.Thread(target=start_one, daemon=True).start()
 
     @cached_property
     def _memory_bytes(self) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 from earbench.execution.pool import Pool
+from earbench.settings import load_settings
 
 _KEPT_S = 300
 
@@ -28,6 +29,13 @@ def warm_pool(size: int, timeout_s: float) -> Iterator[Pool]:
     timer.daemon = True
     _idle[key] = pool, timer
     timer.start()
+
+
+def start_children() -> None:
+    """For a command that is about to score: they then load while it imports and reads files."""
+    settings = load_settings()
+    with warm_pool(settings.processes, settings.measure_timeout_s) as pool:
+        pool.start_early()
 
 
 def _take(key: Hashable) -> Pool | None:

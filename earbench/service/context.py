@@ -52,6 +52,11 @@ class Service:
     def jobs(self) -> "OwnBatches | JobQueue":
         return self._scorer_and_jobs()[1]
 
+    def expect_batch(self) -> None:
+        """A command's children start while its files are stored. A server keeps its own warm."""
+        if self._is_private and self.settings.run_batches:
+            self.pool.start_early()
+
     def close(self) -> None:
         if self._scoring:
             self.jobs.stop()

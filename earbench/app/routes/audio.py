@@ -21,7 +21,10 @@ router = APIRouter(prefix="/v1", tags=["audio"])
 @router.post("/audio/missing")
 def find_missing_audio(wanted: Hashes, service: TheService) -> Hashes:
     """Which of these files must be uploaded before a batch can name them."""
-    return Hashes(sha256=missing_audio(service.database, service.store, set(wanted.sha256)))
+    missing = missing_audio(service.database, service.store, set(wanted.sha256))
+    if missing:
+        service.expect_batch()
+    return Hashes(sha256=missing)
 
 
 @router.post("/audio", status_code=201)
