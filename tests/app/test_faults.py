@@ -44,7 +44,10 @@ def test_a_lost_child_costs_one_measure(start_server, faulty, noisy_pairs, tmp_p
 
 
 def test_a_hang_costs_one_measure(start_server, faulty, noisy_pairs):
-    server = start_server(**faulty, EARBENCH_MEASURE_TIMEOUT_S="4")
+    # The child's start counts too, and is slow on Windows.
+    server = start_server(
+        **faulty, EARBENCH_MEASURE_TIMEOUT_S="40" if sys.platform == "win32" else "4"
+    )
     pair = noisy_pairs[0]
     with Client(server.url) as client:
         scores = client.evaluate(pair.reference, pair.degraded, measures=["waiting", "snr"]).scores

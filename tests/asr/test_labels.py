@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from earbench.asr.labels import Label, format_mlf, parse_labels, parse_mlf, read_transcriptions
@@ -73,10 +75,12 @@ def test_festivals_labels_are_refused_and_not_misread():
 
 
 def test_a_folder_may_hold_references_beside_what_was_recognised(tmp_path):
-    for name, content in (("*a.lab", b"s"), ("*a.rec", b"f"), ("._a.lab", b"\0\xff")):
+    # In an MLF a * would be a pattern. Windows allows none in a file's name.
+    stem = "a" if os.name == "nt" else "*a"
+    for name, content in ((f"{stem}.lab", b"s"), (f"{stem}.rec", b"f"), ("._a.lab", b"\0\xff")):
         (tmp_path / name).write_bytes(content)
-    assert read_transcriptions(tmp_path) == {"*a": [Label("s")]}
-    assert read_transcriptions(tmp_path, recognised=True) == {"*a": [Label("f")]}
+    assert read_transcriptions(tmp_path) == {stem: [Label("s")]}
+    assert read_transcriptions(tmp_path, recognised=True) == {stem: [Label("f")]}
 
 
 def test_writing_and_reading_keeps_awkward_names():

@@ -162,7 +162,8 @@ def test_score_on_folders_prints_the_summary_and_fails_on_an_unreadable_file(
 
 def test_the_public_names_are_listed_and_the_help_leads_with_five_commands(cli):
     assert {"Study", "score", "score_many"} <= set(dir(earbench))
-    start = cli("--help").out.partition("Start here")[2].partition("╰")[0]
+    # The old console of Windows gets square corners.
+    start = cli("--help").out.replace("└", "╰").partition("Start here")[2].partition("╰")[0]
     assert [line.split()[1] for line in start.splitlines()[1:] if line[2] != " "] == [
         "score",
         "submit",
