@@ -72,7 +72,8 @@ def align_into(
 
 
 def draw_spectrograms(pair: AlignedPair, start_s: float, end_s: float, most: int) -> Spectrograms:
-    columns = min(most, math.ceil((end_s - start_s) / _SHORTEST_COLUMN_S))
+    # Rounded, so that windows of one length get the same columns wherever they start.
+    columns = min(most, math.ceil(round(end_s - start_s, 9) / _SHORTEST_COLUMN_S) or 1)
     edges = np.linspace(start_s, end_s, columns + 1)
     reference, degraded = (_spectrogram(pair.read(side), pair.rate, edges) for side in _SIDES)
     mean, peak = _by_column(*pair.read("distance"), edges=edges)

@@ -22,11 +22,12 @@ export function runTable(trend, onPinned) {
     { heading: "Verdict", cell: verdict },
     rows.some((run) => run.commit) && {
       heading: "Commit",
+      kind: "minor",
       cell: ({ commit }) => (commit ? h("code", {}, shortCommit(commit)) : NONE),
     },
     rows.some((run) => run.branch) && {
       heading: "Branch",
-      kind: "name",
+      kind: "name minor",
       cell: (run) => h("span", {}, run.branch ?? NONE),
     },
     ...shown
