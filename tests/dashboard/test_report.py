@@ -1,8 +1,17 @@
 """`earbench report`. A tab whose origin is the file fails on a request for anything else."""
 
+import re
+
 import pytest
 
-from tests.dashboard.helpers import PAPER, REGRESSED, SERIES, address, write_stereo_pair
+from tests.dashboard.helpers import (
+    PAPER,
+    REGRESSED,
+    SERIES,
+    address,
+    write_long_pair,
+    write_stereo_pair,
+)
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -96,4 +105,14 @@ def test_a_report_plays_and_shows_both_channels(open_report, demo, speech, tmp_p
     expect(tab.page.get_by_role("radio", name="Right")).to_be_checked()
     tab.page.get_by_role("button", name="Play").click()
     expect(tab.page.locator(".clock")).not_to_contain_text("0:00.00 /")
+    expect(tab.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_long_item_plays_as_far_as_the_report_holds_it(open_report, demo, speech, tmp_path):
+    files = write_long_pair(tmp_path, speech, seconds=61, rate=8000)
+    demo.client.evaluate(*files, measures=["snr"], study="long report", item="a")
+    tab = open_report("long report", "--audio", "1")
+    tab.visit(address("studies", "long report", "items", "a"))
+    tab.page.get_by_role("button", name="Play").click()
+    expect(tab.page.locator(".clock")).to_contain_text(re.compile(r"^0:0[1-9]"))
     expect(tab.page.get_by_role("alert")).to_have_count(0)

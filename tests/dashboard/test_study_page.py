@@ -243,3 +243,7 @@ def test_a_study_leads_with_its_systems_and_tests_them(tab, demo):
     ]
     row = tab.panel("Summary").get_by_role("row", name="quality")
     expect(row).to_contain_text(f"+{change:.2f}")
+    tab.expects_refusals = True
+    tab.page.get_by_role("combobox", name="Filter").select_option("condition=new")
+    expect(row).to_have_count(0)
+    expect(tab.page.get_by_role("alert")).to_have_count(0)

@@ -51,7 +51,7 @@ export function studyList({ items, total }, { search, offset }, onDeleted) {
 
 function deleteButton({ name, items, outcome }, onDeleted) {
   async function askAndDelete() {
-    const lost = `${counted(items, "item")} and all their scores, ratings and votes`;
+    const lost = `${counted(items, "item")} and all scores, ratings and votes`;
     if (!confirm(`Delete ${name}, with its ${lost}? This cannot be undone.`)) return;
     await remove(["studies", name]);
     onDeleted();

@@ -105,6 +105,8 @@ export class Player {
       await this.#feed(queue);
       if (queue === this.#queue) this.#stopAt(this.#window.start_s);
     } catch (error) {
+      // A chunk is fetched ahead of its turn, so the one before it can still play out.
+      await queue.at(-1)?.ended;
       if (queue !== this.#queue) return;
       this.#stopAt(this.position);
       this.#listeners.onFailure(error);

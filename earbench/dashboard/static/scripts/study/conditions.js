@@ -11,6 +11,7 @@ import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { intervalBar } from "../parts/interval.js";
 import { empty, footnote } from "../parts/notices.js";
 import { numbers, table } from "../parts/table.js";
+import { may } from "../role.js";
 
 const GROUPS_ON_A_PAGE = 100;
 
@@ -59,6 +60,7 @@ export async function conditions(facets, { selection, by, offset }) {
         scale && aboutIntervals(groups, basis),
         scale && notes,
         !scale &&
+          may("write") &&
           "Import listeners' ratings into this study to see which measure agrees with them.",
         !isOnePage && "Sorting and shading take this page alone.",
       ),

@@ -19,7 +19,7 @@ export function ranking({ facets, query, answer, measure }) {
     { heading: "Measure", cell: (row) => measureLink(row, "ranking"), sortBy: (row) => row.name },
     { heading: "Reading", cell: reading },
     numbers("r", (row) => h("strong", {}, fixed(row.r)), { sortBy: (row) => row.r }),
-    { heading: "−1 to 1", kind: "bar optional", cell: bar },
+    !hasLeftOut && { heading: "−1 to 1", kind: "bar spare", cell: bar },
     numbers("95% interval", (row) => h("span.muted", {}, span(row.interval)), MINOR),
     numbers("ρ", (row) => fixed(row.rho), {
       id: "rho",

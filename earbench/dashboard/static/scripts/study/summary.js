@@ -1,7 +1,7 @@
 // The systems side by side: each one's mean of the leading measures, with its interval.
 
 import { choose } from "../address.js";
-import { get } from "../api.js";
+import { Outage, get } from "../api.js";
 import { measureNamed } from "../catalogue.js";
 import { h } from "../dom.js";
 import { report } from "../embedded.js";
@@ -20,7 +20,12 @@ const MOST_CHARTS = 8;
 export async function summary(facets, { where, against }) {
   const path = [...facets.path, "summary"];
   const query = { where, against, headline: true };
-  const found = await get(path, query);
+  const found = await get(path, query).catch((error) => {
+    // A filter may have left out the condition to test against. Its picker must stay in reach.
+    if (!against || error instanceof Outage) throw error;
+    query.against = null;
+    return get(path, query);
+  });
   if (!found.rows.length) return { body: empty("No item passes the filters.") };
 
   const measures = Object.keys(found.measures);
@@ -29,7 +34,7 @@ export async function summary(facets, { where, against }) {
   const figures = measures.slice(0, MOST_CHARTS).map((measure) =>
     chart({
       label: `Mean ${measure} of each condition`,
-      height: AXES_PX + ROW_PX * rowsOf(measure).length,
+      height: AXES_PX + ROW_PX * Math.max(rowsOf(measure).length, 2),
       figure: () => figureOf(rowsOf(measure), found.measures[measure]),
     }),
   );
@@ -40,11 +45,14 @@ export async function summary(facets, { where, against }) {
     })),
   );
   return {
-    about: "Means with 95% intervals. The best of each measure is green.",
+    about: [
+      "Means with 95% intervals.",
+      found.rows.some((row) => row.best) && " The best of each measure is green.",
+    ],
     tools: [
       !report &&
         systems.length > 1 &&
-        picker("Test against", [["", "None"], ...systems], against ?? "", (against) =>
+        picker("Test against", [["", "None"], ...systems], found.against ?? "", (against) =>
           choose({ against: against || null }),
         ),
       downloadMenu(tableDownloads(path, query), downloads),
@@ -55,7 +63,7 @@ export async function summary(facets, { where, against }) {
         { role: "region", "aria-label": "Charts of the means", tabindex: 0 },
         figures,
       ),
-      against && tests(found),
+      found.against && tests(found),
       footnote(
         measures.length > MOST_CHARTS &&
           `The first ${MOST_CHARTS} of ${measures.length} measures are drawn.`,
