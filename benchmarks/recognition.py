@@ -67,7 +67,7 @@ def accuracy():
     for entry in entries(data("speech/dev")):
         samples = read(entry.audio)
         versions = {"clean": (samples, RATE), "8 kHz": (resample(samples, RATE, 8000), 8000)}
-        for chain in ("telephone", "noise:20", "noise:10"):
+        for chain in ("telephone", "noise:20", "noise:10", "room:0.6", "loss:10"):
             versions[chain] = degrade(samples, RATE, chain), RATE
         for model in MODELS:
             for name, version in versions.items():

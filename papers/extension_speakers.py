@@ -1,4 +1,4 @@
-"""Faundez-Zanuy, Nilsson and Kleijn: identifying talkers in telephone and extended speech."""
+"""The paper on the relevance of bandwidth extension for speaker identification."""
 
 import shutil
 from collections import defaultdict

@@ -1,9 +1,9 @@
 """Speaker identification by covariance models and the arithmetic-harmonic sphericity measure.
 
-The measure is Bimbot and Mathan's (1993). The analysis is that of the bandwidth-extension study
-of Faundez-Zanuy, Nilsson and Kleijn: pre-emphasis by 0.95 and Hamming windows that overlap by two
-thirds. Two things are added. Pauses are left out, and each recording's own mean is removed, so
-that neither the room's noise nor a change of microphone is taken for the voice.
+The measure and the analysis are those of the paper on the relevance of bandwidth extension for
+speaker identification: pre-emphasis by 0.95, and Hamming windows that overlap by two thirds. Two
+things are added. Pauses are left out, and each recording's own mean is removed, so that neither
+the room's noise nor a change of microphone is taken for the voice.
 """
 
 from collections.abc import Mapping

@@ -51,7 +51,7 @@ class TrainableNetwork(nn.Module):
         self.last_norm = nn.BatchNorm2d(CHANNELS, affine=False)
         self.head = nn.Linear(CHANNELS, STEP_FRAMES * STATES_PER_PHONE * phone_count)
         # Naming the phones before and after is a second task, for training only, that gives a
-        # monophone model some of the benefit of triphones (Bell and Renals, 2015).
+        # monophone model some of the benefit of triphones.
         self.neighbours = nn.Linear(CHANNELS, 2 * phone_count)
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 

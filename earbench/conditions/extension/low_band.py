@@ -1,7 +1,7 @@
 """Extending telephone speech downwards, to 100 Hz.
 
-Faundez-Zanuy, Nilsson and Kleijn extend this band and do not say how. Here the lowest harmonics
-that the channel passed are rectified. Their differences are the fundamental and its first
+The paper on speaker identification extends this band and does not say how. Here the lowest
+harmonics that the channel passed are rectified. Their differences are the fundamental and its first
 multiples, at a level that follows the speech's own.
 """
 

@@ -67,7 +67,7 @@ MEASURES = (
         ignores_gain=True,
         ignores_polarity=True,
         variant=_cepstra,
-        source="Bimbot and Mathan, Eurospeech 1993",
+        source="The arithmetic-harmonic sphericity of covariance models",
         weakness="It ignores the order of frames and any fixed equaliser.",
     ),
 )
