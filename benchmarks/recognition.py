@@ -29,6 +29,8 @@ from earbench.audio.resample import resample
 from earbench.conditions import degrade
 
 MODELS = ("hybrid", "gaussian")
+# Each model, and whether it uses n-grams.
+DECODERS = (("hybrid", True), ("hybrid", False), ("gaussian", False))
 
 
 def data(path):
@@ -44,9 +46,10 @@ def speed():
     samples = joined_speech(SYNTHETIC, 8)
     theirs = cpu_seconds(partial(allphone(), samples), repeat=3)
     print(f"8 s of speech. PocketSphinx, context-independent allphone: {1000 * theirs:.0f} ms")
-    for model in MODELS:
-        ours = cpu_seconds(partial(load_model(model).recognise, samples, RATE), repeat=10)
-        print(f"{model}: {1000 * ours:.1f} ms, {theirs / ours:.1f} times as fast")
+    for model, ngrams in DECODERS:
+        recognise = partial(load_model(model).recognise, samples, RATE, ngrams=ngrams)
+        ours = cpu_seconds(recognise, repeat=10)
+        print(f"{model}, {ngrams=}: {1000 * ours:.1f} ms, {theirs / ours:.1f} times as fast")
 
 
 def long():
@@ -69,12 +72,12 @@ def accuracy():
         versions = {"clean": (samples, RATE), "8 kHz": (resample(samples, RATE, 8000), 8000)}
         for chain in ("telephone", "noise:20", "noise:10", "room:0.6", "loss:10"):
             versions[chain] = degrade(samples, RATE, chain), RATE
-        for model in MODELS:
+        for model, ngrams in DECODERS:
             for name, version in versions.items():
-                heard = load_model(model).recognise(*version).phones
-                totals[model, name] += compare(references[entry.audio.stem], heard).counts
-    for (model, name), counts in totals.items():
-        print(f"{model_identity(model):22} {name:10} {counts.summary()}")
+                heard = load_model(model).recognise(*version, ngrams=ngrams).phones
+                totals[model, ngrams, name] += compare(references[entry.audio.stem], heard).counts
+    for (model, ngrams, name), counts in totals.items():
+        print(f"{model_identity(model):22} {ngrams=!s:5} {name:10} {counts.summary()}")
 
 
 def listeners():

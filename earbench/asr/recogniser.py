@@ -54,10 +54,14 @@ class Recogniser:
         """The frames of 10 ms in each step of the decoder."""
         return STEP_FRAMES if isinstance(self.emissions, Network) else 1
 
-    def recognise(self, samples: Samples, rate: int) -> Recognition:
-        """The likeliest phones of a mono signal at any rate."""
+    def recognise(self, samples: Samples, rate: int, *, ngrams: bool = True) -> Recognition:
+        """The likeliest phones of a mono signal at any rate.
+
+        A model's n-grams guess phones from their neighbours. Without them it has its bigram.
+        """
         powers = features.mel_powers(resample(samples, rate, features.RATE))
-        path = self.best_path(self.scores(powers, self.step))
+        search = self.best_path if ngrams else self.loop.best_path
+        path = search(self.scores(powers, self.step))
         return Recognition(self.labels(path, len(samples) / rate))
 
     def best_path(self, scores: Samples) -> Indices:

@@ -22,6 +22,9 @@ def recognise(
     lab_folder: Annotated[
         Path | None, typer.Option(help="Write a .lab file for each recording here, and no MLF.")
     ] = None,
+    ngrams: Annotated[
+        bool, typer.Option(help="Use the model's n-grams of phones. phone_accuracy does not.")
+    ] = True,
     channel: Channel = None,
     raw_rate: RawRate = None,
     raw_encoding: RawEncoding = None,
@@ -35,7 +38,8 @@ def recognise(
     transcriptions = {}
     for name, file in _named(files).items():
         recording = read_with_warnings(file, channel, raw_rate, raw_encoding, raw_byte_order)
-        transcriptions[name] = recogniser.recognise(recording.samples, recording.rate).labels
+        heard = recogniser.recognise(recording.samples, recording.rate, ngrams=ngrams)
+        transcriptions[name] = heard.labels
 
     if lab_folder is None:
         typer.echo(format_mlf(transcriptions), nl=False)

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from earbench.asr.comparison import compare
+from earbench.asr.models import load_model
+from earbench.asr.transcripts import read_transcript
 from earbench.audio.resample import resample
-from tests.asr.helpers import noisy, scored, text_of
+from tests.asr.helpers import noisy, read, scored, text_of
 
 both_models = pytest.mark.parametrize("model", ["hybrid", "gaussian"])
 
@@ -88,3 +91,17 @@ def test_accuracy_against_text(speech, speech_files):
 def test_a_moment_of_speech_has_no_voice(speech):
     moment = speech[8000:12000]
     assert scored(moment, moment, "speaker_distance").error.code == "too_short"
+
+
+def test_only_a_transcript_is_compared_with_the_help_of_ngrams(speech_files):
+    clean, text, model = (
+        resample(*read(speech_files[0]), 16000),
+        text_of(speech_files[0]),
+        load_model(),
+    )
+    damaged = noisy(clean, 10)
+    plain = (model.recognise(each, 16000, ngrams=False).phones for each in (clean, damaged))
+    assert scored(clean, damaged).value == pytest.approx(compare(*plain).counts.accuracy)
+    counts = read_transcript(text, model).compare(model.recognise(damaged, 16000).labels).counts
+    found = scored(clean, damaged, "phone_accuracy_text", transcript=text)
+    assert found.value == pytest.approx(counts.accuracy)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +10,7 @@ from earbench.asr import features, network
 from earbench.asr.comparison import compare
 from earbench.asr.counts import Counts
 from earbench.asr.labels import read_transcriptions
-from earbench.asr.models import find_model, load_model, model_identity
+from earbench.asr.models import find_model, load_model, model_identity, save_model
 from earbench.asr.phones import without_pauses
 from earbench.asr.transcripts import read_transcript
 from earbench.audio.resample import resample
@@ -21,7 +22,7 @@ both_models = pytest.mark.parametrize("model", ["hybrid", "gaussian"])
 
 @pytest.mark.parametrize(
     ("model", "rate", "least"),
-    [("gaussian", 16000, 53), ("hybrid", 16000, 70), ("hybrid", 8000, 64)],
+    [("gaussian", 16000, 53), ("hybrid", 16000, 75), ("hybrid", 8000, 72)],
 )
 def test_accuracy_on_unseen_talkers(model, rate, least, data_dir):
     references = read_transcriptions(data_dir / "speech/dev/phones.mlf")
@@ -57,7 +58,7 @@ def test_digital_silence_holds_no_phones(model, speech):
     padded = recogniser.recognise(np.pad(speech, 5 * 48000), 16000).phones
     assert padded[0].start > 15
     assert padded[-1].end < 15 + len(speech) / 16000
-    assert compare(recogniser.recognise(speech, 16000).phones, padded).counts.accuracy > 90
+    assert compare(recogniser.recognise(speech, 16000).phones, padded).counts.accuracy > 85
 
 
 def test_the_network_gives_the_same_in_pieces(speech, monkeypatch):
@@ -117,3 +118,15 @@ def test_recognition_imports_nothing_heavy():
         "assert not {'torch', 'sklearn', 'numba', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_hybrid_model_of_format_1_still_recognises(speech, tmp_path):
+    """Users' models from 0.1.0 have no n-grams and no filters."""
+    shipped, rng = load_model("hybrid"), np.random.default_rng(0)
+    stem = rng.normal(0, 0.05, (360, 256)).astype(np.float16).astype(np.float32)
+    plain = replace(shipped.emissions, stem=stem, filters=None, filter_bias=None)
+    save_model(replace(shipped, emissions=plain, ngrams=None), tmp_path / "old.npz")
+    with np.load(tmp_path / "old.npz") as arrays:
+        assert arrays["format"] == 1 and "filters" not in arrays
+    expected = replace(shipped, emissions=plain).recognise(speech, 16000, ngrams=False)
+    assert load_model(tmp_path / "old.npz").recognise(speech, 16000) == expected

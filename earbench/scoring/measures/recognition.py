@@ -23,13 +23,14 @@ from earbench.scoring.records import Options
 _MOST_WORDS_NAMED = 20
 
 
-def recognise(samples: Samples, rate: int, model: str | None) -> Recognition:
-    return load_model(model).recognise(samples, rate)
+def recognise(samples: Samples, rate: int, model: str | None, ngrams: bool) -> Recognition:
+    return load_model(model).recognise(samples, rate, ngrams=ngrams)
 
 
 def against_reference(pair: Pair) -> Comparison:
     model = pair.options.phone_model or DEFAULT_MODEL
-    reference, degraded = pair.of_both(recognise, WIDEBAND_RATE, model)
+    # N-grams would spread one changed phone to its neighbours, which adds noise to the comparison.
+    reference, degraded = pair.of_both(recognise, WIDEBAND_RATE, model, False)
     if not reference.phones:
         raise MeasureError("No speech was recognised in the reference.", code="no_speech")
     return compare(reference.phones, _heard(pair, degraded))
@@ -47,8 +48,10 @@ def phone_correct(pair: Pair) -> Outcome:
 
 def phone_accuracy_text(pair: Pair) -> Outcome:
     model = pair.options.phone_model or DEFAULT_MODEL
-    transcript = read_transcript(pair.options.transcript or "", load_model(model))
-    comparison = transcript.compare(_heard(pair, pair.of_degraded(recognise, WIDEBAND_RATE, model)))
+    recogniser = load_model(model)
+    transcript = read_transcript(pair.options.transcript or "", recogniser)
+    degraded = pair.of_degraded(recognise, WIDEBAND_RATE, model, recogniser.ngrams is not None)
+    comparison = transcript.compare(_heard(pair, degraded))
     unknown = ", ".join(word[:40] for word in transcript.unknown[:_MOST_WORDS_NAMED])
     if len(transcript.unknown) > _MOST_WORDS_NAMED:
         unknown += f" and {len(transcript.unknown) - _MOST_WORDS_NAMED} more"
