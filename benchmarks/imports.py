@@ -15,6 +15,7 @@ from pathlib import Path
 import httpx2
 import numpy as np
 import pandas as pd
+import psutil
 
 from benchmarks.material import MEASURES, cpu_seconds, local_client, serving, timed, write_scores
 
@@ -24,29 +25,32 @@ best_of_three = partial(cpu_seconds, repeat=3)
 
 
 def import_seconds(table, backend, checkout):
-    """Into a new study, and then the same table again."""
+    """Wall and the service's CPU time: into a new study, and then of the same table again."""
     with chdir(checkout), serving(backend, PYTHONPATH=str(checkout)) as server:
+        process = psutil.Process(server.process.pid)
+
+        def cpu():
+            return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children()))
 
         def send():
-            files = {"table": (table.name, table.read_bytes())}
             url = f"{server.url}/v1/studies/scores/imports"
-            httpx2.post(url, files=files, timeout=600).raise_for_status()
+            files, before = {"table": (table.name, table.read_bytes())}, cpu()
+            wall = timed(lambda: httpx2.post(url, files=files, timeout=600).raise_for_status())
+            return wall, cpu() - before
 
-        return timed(send), timed(send)
+        return np.array([send(), send()])
 
 
 def time_scores(folder, items, backend, other):
     write_scores(table := folder / "scores.csv", items)
-    first, again = import_seconds(table, backend, Path(__file__).parents[1])
-    print(
-        f"{items:,} items by {MEASURES} measures on {backend}: {first:.2f} s, again {again:.2f} s"
-    )
+    print(f"{items:,} items by {MEASURES} measures on {backend}")
+    line = "{}: {:.2f} ({:.2f} CPU); the same table again {:.2f} ({:.2f} CPU)"
+    ours = import_seconds(table, backend, Path(__file__).parents[1])
+    print(line.format("seconds here", *ours.flat))
     if other:
         theirs = import_seconds(table, backend, other.resolve())
-        print(
-            f"{other}: {theirs[0]:.2f} s, again {theirs[1]:.2f} s; "
-            f"this takes {first / theirs[0]:.2f} and {again / theirs[1]:.2f} of that"
-        )
+        print(line.format(f"seconds in {other}", *theirs.flat))
+        print(line.format("ratio", *(ours / theirs).flat))
 
 
 def time_votes(client, folder, votes):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 from sqlalchemy.orm import Session
@@ -75,5 +74,6 @@ def store_table(session: Session, study: StudyRow, table: Table, existing: Exist
 
 def _scores_by_item(table: Table) -> Iterator[dict[str, float]]:
     values = np.array(list(table.scores.values())).reshape(-1, len(table.items)).T
-    for row, is_known in zip(values.tolist(), (~np.isnan(values)).tolist(), strict=True):
-        yield dict(compress(zip(table.scores, row, strict=True), is_known))
+    for row in values.tolist():
+        # Only NaN differs from itself.
+        yield {name: value for name, value in zip(table.scores, row, strict=True) if value == value}

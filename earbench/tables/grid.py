@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
+import msgspec
 import numpy as np
 
 from earbench.errors import InputError, LimitError
@@ -60,10 +61,11 @@ class Grid:
     def numbers(self, index: int) -> Floats:
         """A column as numbers, NaN where a cell has no value."""
         column, header = self.columns[index], self.headers[index]
-        with suppress(ValueError):
+        with suppress(msgspec.ValidationError):
             # Nearly every column is plain numbers, which need none of the checks below.
-            plain = np.array([float(text or 0) for text in column.names])
-            if (np.abs(plain) < _LARGEST).all() and "_" not in "".join(column.names):
+            texts = [text or "0" for text in column.names]
+            plain = np.array(msgspec.convert(texts, list[float], strict=False))
+            if (np.abs(plain) < _LARGEST).all():
                 return np.where(column.equals(""), np.nan, plain[column.codes])
         has_points = any("." in text for text in column.names)
         values = []
