@@ -51,7 +51,7 @@ class Requirement:
     @classmethod
     def extra(cls, name: str, *modules: str) -> "Requirement":
         """The modules that one of earbench's extras installs."""
-        advice = f"The {name} extra is not installed. In the checkout, run: pip install '.[{name}]'"
+        advice = f'The {name} extra is not installed. In the checkout, run: pip install ".[{name}]"'
         return cls.modules(name, *modules, how_to_get=advice)
 
 

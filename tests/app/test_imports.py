@@ -12,7 +12,7 @@ VOTES = "item,condition,listener,vote\na,x,1,4\na,x,1,4\na,x,2,5\nb,y,1,2\nb,y,2
 @pytest.fixture
 def upload(client, tmp_path):
     def send(content, study="s", **options):
-        (tmp_path / "table.csv").write_text(content)
+        (tmp_path / "table.csv").write_bytes(content.encode())
         return client.import_table(study, tmp_path / "table.csv", **options)
 
     return send

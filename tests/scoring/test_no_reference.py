@@ -64,8 +64,8 @@ def test_the_default_is_every_measure_that_can_score_it():
 def test_with_nothing_installed_it_names_the_extras(speech, no_extras):
     result = earbench.score(None, speech, RATE)
     advice = " ".join(score.error.message for score in result.scores.values())
-    assert "pip install '.[dnsmos]'" in advice
-    assert "pip install '.[distill-mos]'" in advice
+    assert 'pip install ".[dnsmos]"' in advice
+    assert 'pip install ".[distill-mos]"' in advice
     assert result.diagnostics.speech_activity > 0.7
     assert panel(transcript="hello") == ["phone_accuracy_text"]
 

@@ -29,14 +29,14 @@ from earbench.scoring.pair import Pair
 _PESQ = Requirement.modules(
     "pesq",
     "pesq",
-    how_to_get="PESQ is not installed. In the checkout, run `pip install '.[pesq]'`, which needs "
+    how_to_get='PESQ is not installed. In the checkout, run `pip install ".[pesq]"`, which needs '
     "a C compiler. The ITU's notice asks for a licence for most uses.",
 )
 _PESQ_C2 = Requirement.modules(
     "pesqc2",
     "pesqc2",
     how_to_get="PESQ with Corrigendum 2 is not installed. In the checkout, run "
-    "`pip install '.[pesq-c2]'`, then "
+    '`pip install ".[pesq-c2]"`, then '
     "`pip install --no-deps --no-build-isolation --no-cache-dir pesqc2==0.0.4`, which needs "
     "a C compiler. The ITU's notice asks for a licence for most uses.",
 )

@@ -74,7 +74,7 @@ _measure = partial(
         "visqol",
         "visqol",
         "ai_edge_litert",
-        how_to_get="ViSQOL is not installed. In the checkout, run `pip install '.[visqol]'`.",
+        how_to_get='ViSQOL is not installed. In the checkout, run `pip install ".[visqol]"`.',
     ),
 )
 
