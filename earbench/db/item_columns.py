@@ -18,11 +18,14 @@ from earbench.db.models.ratings import Rating
 from earbench.db.models.studies import ChangedItem, Item, ItemScore
 from earbench.scoring.catalogue import catalogue
 from earbench.stats.labels import Floats, Indices, Labels
-from earbench.study.pairs import diagnostic_columns
+from earbench.study.pairs import DIAGNOSTIC_KINDS, diagnostic_columns
 from earbench.study.scores import sub_scores_in
 
 Part = Literal["items", "ratings", "pairs", "events"]
 Column = Floats | Labels
+
+# Raise it when a reader below changes its columns, so that packed copies of the old ones go unread.
+_LAYOUT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,12 @@ _DETAILS = (
     .where(ItemScore.measure == bindparam("measure"), ItemScore.rest.is_not(None))
     .order_by(ItemScore.item_id)
 )
+
+
+def layout_of(part: Part) -> bytes:
+    """What decides a part's columns besides its rows. Releases and plug-ins can change it."""
+    declared = {"pairs": DIAGNOSTIC_KINDS, "events": _detailed_measures()}.get(part)
+    return repr((_LAYOUT_VERSION, declared)).encode()
 
 
 def _items(rows: Rows) -> ItemColumns:
@@ -167,8 +176,7 @@ def _pairs(rows: Rows) -> ItemColumns:
 
 def _events(rows: Rows) -> ItemColumns:
     """What the gate needs of scores' details: the events as JSON, and the sub-scores."""
-    wanted = [name for name, each in catalogue().items() if each.finds_events or each.sub_scores]
-    found = {measure: read_details(rows, measure) for measure in wanted}
+    found = {measure: read_details(rows, measure) for measure in _detailed_measures()}
     ids = np.unique(np.fromiter(chain.from_iterable(found.values()), np.intp))
     columns: dict[str, Column] = {}
     for measure, by_id in found.items():
@@ -177,6 +185,11 @@ def _events(rows: Rows) -> ItemColumns:
         for name, values in sub_scores_in(measure, details).items():
             columns[f"part of {measure}:{name}"] = values
     return ItemColumns(ids, columns)
+
+
+def _detailed_measures() -> dict[str, tuple[str, ...]]:
+    """Those with events or sub-scores, and the names of their sub-scores."""
+    return {m.name: m.sub_scores for m in catalogue().values() if m.finds_events or m.sub_scores}
 
 
 def _only_events(details: dict[str, Any]) -> str:

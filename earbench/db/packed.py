@@ -2,7 +2,7 @@
 
 Whoever changes an item, its scores or its ratings calls `note_changes`. A reader takes those items
 from their rows and the rest from the copy. `pack` renews the copy once many have changed, so
-leaving it out costs only time.
+leaving it out costs only time. So does a copy that other code laid out, which is not read.
 """
 
 from collections.abc import Collection
@@ -15,12 +15,13 @@ from sqlalchemy.orm import Session
 
 from earbench.db.bulk import fetch_columns
 from earbench.db.database import Database, upsert
-from earbench.db.item_columns import Column, ItemColumns, Part, Rows, spread
+from earbench.db.item_columns import Column, ItemColumns, Part, Rows, layout_of, spread
 from earbench.db.models.studies import ChangedItem, Item, PackedColumn, StudyRow
 from earbench.stats.labels import Indices, Labels
 
 # Rows serve for this many items, or for this share of a larger study.
 _FEW_ITEMS, _SMALL_SHARE = 250, 0.01
+# The column of the items' ids. It holds the part's layout in place of labels.
 _ID = "id"
 _NUMBER, _CODE = np.dtype("<f8"), np.dtype("<u4")
 
@@ -34,12 +35,9 @@ _COPY = select(PackedColumn.name, PackedColumn.labels, PackedColumn.content).fil
 
 
 def read_part(session: Session, study: StudyRow, part: Part) -> ItemColumns:
-    if not study.packed_items:
+    copy = _read_copy(session, study, part) if study.packed_items else None
+    if copy is None:
         return Rows(session, study.id, only_changed=False).read(part)
-    stored = fetch_columns(session, _COPY, study=study.id, part=part)
-    found = {name: encoded for name, *encoded in zip(*stored, strict=True)}
-    ids = np.frombuffer(found.pop(_ID)[1], _NUMBER).astype(np.intp)
-    copy = ItemColumns(ids, {name: _decode(len(ids), *each) for name, each in found.items()})
     [changed] = fetch_columns(session, _CHANGED, study=study.id)
     if not changed:
         return copy
@@ -67,7 +65,7 @@ def pack(session: Session, study: StudyRow) -> None:
     _drop(session, study)
     for part, found in parts.items():
         encoded = {name: _encode(column) for name, column in found.columns.items()}
-        encoded[_ID] = {"labels": None, "content": found.ids.astype(_NUMBER).tobytes()}
+        encoded[_ID] = {"labels": layout_of(part), "content": found.ids.astype(_NUMBER).tobytes()}
         rows = [{"study_id": study.id, "part": part, "name": n, **e} for n, e in encoded.items()]
         session.connection().execute(insert(PackedColumn), rows)
     study.packed_items = len(parts["items"].ids)
@@ -86,6 +84,16 @@ def pack_all(database: Database) -> None:
         with database.writing() as session:
             if study := session.get(StudyRow, study_id, with_for_update=True):
                 pack(session, study)
+
+
+def _read_copy(session: Session, study: StudyRow, part: Part) -> ItemColumns | None:
+    stored = fetch_columns(session, _COPY, study=study.id, part=part)
+    found = {name: encoded for name, *encoded in zip(*stored, strict=True)}
+    layout, encoded_ids = found.pop(_ID)
+    if layout != layout_of(part):
+        return None
+    ids = np.frombuffer(encoded_ids, _NUMBER).astype(np.intp)
+    return ItemColumns(ids, {name: _decode(len(ids), *each) for name, each in found.items()})
 
 
 def _drop(session: Session, study: StudyRow) -> None:

@@ -19,6 +19,7 @@ from earbench.db.study_values import Parts, read_parts, read_study
 from earbench.db.votes import remove_votes
 from earbench.errors import EarbenchError
 from earbench.gate.columns import column_of, sub_scores
+from earbench.scoring.catalogue import catalogue
 from earbench.scoring.events import Event, event_details
 from earbench.scoring.records import Score
 from earbench.stats.scales import Scale
@@ -142,3 +143,17 @@ def test_ratings_of_earlier_audio_judge_no_measure(database):
     assert analysed() == (11, 2), "half of the votes are still on the old audio"
     vote("bob", "replace")
     assert analysed() == (12, 0)
+
+
+def test_a_copy_is_not_read_by_code_that_would_have_packed_other_columns(database, monkeypatch):
+    """As after an upgrade, or on a server with other plug-ins."""
+    with monkeypatch.context() as older:
+        without = {name: each for name, each in catalogue().items() if name != "quality"}
+        older.setattr("earbench.db.item_columns.catalogue", lambda: without)
+        scores = {"quality": quality(3.0, distortion=2.0)}
+        Studies(database).add("s", [Scored(name, "r", scores) for name in NAMES])
+    with database.reading() as session:
+        row = find_study(session, "s")
+        assert row.packed_items
+        study = read_parts(session, row, read_study(session, row), Parts(events=True)).study
+    assert column_of(study, "distortion").values.tolist() == [2.0] * len(NAMES)
