@@ -1,12 +1,14 @@
 """The application on the local store, for one program. It listens on no port."""
 
 import asyncio
+import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
-from starlette.types import ASGIApp
+from starlette.types import Receive, Scope, Send
 
 from earbench.app.main import create_app
 from earbench.errors import ConflictError
@@ -14,13 +16,14 @@ from earbench.scratch import remove_abandoned
 from earbench.service.context import Service
 from earbench.settings import Settings
 
-Running = tuple[ASGIApp, asyncio.AbstractEventLoop]
+StartRequest = Callable[[Scope, Receive, Send], Future[None]]
+"""Calls the application in its own thread."""
 
 
 @dataclass
 class _Shared:
     settings: Settings
-    running: Running
+    start_request: StartRequest
     resources: ExitStack
     users: int = 0
 
@@ -31,8 +34,8 @@ _turn = threading.RLock()
 
 
 @contextmanager
-def private_app(settings: Settings) -> Iterator[Running]:
-    """The application, and the loop to call it on. Clients that are open at once share them."""
+def private_app(settings: Settings) -> Iterator[StartRequest]:
+    """Clients that are open at once share one application."""
     with _turn:
         if not _shared:
             resources = ExitStack()
@@ -42,7 +45,7 @@ def private_app(settings: Settings) -> Iterator[Running]:
             raise ConflictError("A client with other settings is open. Close it first.")
         shared.users += 1
     try:
-        yield shared.running
+        yield shared.start_request
     finally:
         with _turn:
             shared.users -= 1
@@ -51,18 +54,45 @@ def private_app(settings: Settings) -> Iterator[Running]:
 
 
 @contextmanager
-def _start(settings: Settings) -> Iterator[Running]:
+def _start(settings: Settings) -> Iterator[StartRequest]:
     remove_abandoned()
-    with closing(Service(settings, is_private=True)) as service:
+    owner = os.getpid()
+    with ExitStack() as resources:
+        service = resources.enter_context(closing(Service(settings, is_private=True)))
         app = create_app(service, is_private=True)
-        loop, closed = asyncio.new_event_loop(), asyncio.Event()
+        loop = resources.enter_context(_loop_in_a_thread())
 
-        def run() -> None:
-            with asyncio.Runner(loop_factory=lambda: loop) as runner:
-                runner.run(closed.wait())
+        def start_request(scope: Scope, receive: Receive, send: Send) -> Future[None]:
+            # A fork lacks the loop's thread, and SQLite's locks would not protect it.
+            if os.getpid() != owner:
+                raise ConflictError(
+                    "This process was forked while a client of the local store was open. Close "
+                    'the client first, use the "spawn" start method, or run `earbench serve`.'
+                )
 
-        threading.Thread(target=run, daemon=True).start()
+            async def serve() -> None:
+                await app(scope, receive, send)
+
+            return asyncio.run_coroutine_threadsafe(serve(), loop)
+
         try:
-            yield app, loop
+            yield start_request
         finally:
-            loop.call_soon_threadsafe(closed.set)
+            if os.getpid() != owner:
+                # Closing them would end the parent's children.
+                resources.pop_all()
+
+
+@contextmanager
+def _loop_in_a_thread() -> Iterator[asyncio.AbstractEventLoop]:
+    loop, closed = asyncio.new_event_loop(), asyncio.Event()
+
+    def run() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            runner.run(closed.wait())
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        yield loop
+    finally:
+        loop.call_soon_threadsafe(closed.set)

@@ -68,9 +68,9 @@ class Connection:
         from earbench.client.in_process import InProcess
         from earbench.settings import load_settings
 
-        running = self._resources.enter_context(private_app(settings or load_settings()))
+        start_request = self._resources.enter_context(private_app(settings or load_settings()))
         return httpx2.Client(
-            base_url="http://localhost", transport=InProcess(*running), timeout=timeout
+            base_url="http://localhost", transport=InProcess(start_request), timeout=timeout
         )
 
     def __enter__(self) -> Self:
@@ -129,6 +129,8 @@ class Connection:
 
     @property
     def _address(self) -> str:
+        if self.is_local:
+            return "the local store"
         return str(self._http.base_url.copy_with(userinfo=b""))
 
     def _may_pass(self, repeatable: bool, error: BaseException) -> bool:

@@ -10,14 +10,14 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 import httpx2
-from starlette.types import ASGIApp, Message, Scope
+from starlette.types import Message, Scope
+
+from earbench.app.private import StartRequest
 
 
 class InProcess(httpx2.BaseTransport):
-    def __init__(self, app: ASGIApp, loop: asyncio.AbstractEventLoop) -> None:
-        """`loop` runs in another thread."""
-        self._app = app
-        self._loop = loop
+    def __init__(self, start_request: StartRequest) -> None:
+        self._start_request = start_request
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         messages = self._exchange(request)
@@ -34,10 +34,7 @@ class InProcess(httpx2.BaseTransport):
             calls.put((message, answer))
             return await asyncio.wrap_future(answer)
 
-        async def serve() -> None:
-            await self._app(_scope(request), receive_or_send, receive_or_send)
-
-        serving = asyncio.run_coroutine_threadsafe(serve(), self._loop)
+        serving = self._start_request(_scope(request), receive_or_send, receive_or_send)
         serving.add_done_callback(lambda _: calls.put(None))
         body = _request_messages(request)
         try:

@@ -66,3 +66,25 @@ def test_a_server_scores_what_a_program_left(start_server, noisy_pairs):
         batch = local.submit("left", noisy_pairs[:2], measures=["seg_snr"])
     with Client(start_server().url) as client:
         assert client.wait(batch, timeout_s=120).done == 2
+
+
+def test_a_fork_is_told_that_it_cannot_use_its_parents_service():
+    """The thread that would answer it is not copied."""
+    script = """
+import os
+from earbench.client import Client
+from earbench.errors import ConflictError
+
+with Client(timeout_s=2, retries=0) as inherited:
+    if os.fork():
+        os.wait()
+        print(len(list(inherited.studies())))
+    else:
+        for client in (inherited, Client(timeout_s=2, retries=0)):
+            try:
+                list(client.studies())
+            except ConflictError as error:
+                print("spawn" in str(error))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["True", "True", "0"], done.stderr
