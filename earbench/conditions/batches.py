@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from earbench.conditions.chain import Chain
-from earbench.conditions.command import Command
 from earbench.conditions.files import write_signal
 from earbench.conditions.step import Signal
 from earbench.errors import InputError
@@ -69,18 +68,22 @@ def _in_threads(
     batches: Iterable[list[Clip]], outputs: Sequence[Output], jobs: int
 ) -> Iterator[int]:
     begun: deque[Future[int]] = deque()
-    latest: dict[Path, Future[int]] = {}
-    with ThreadPoolExecutor(jobs) as pool:
+    alone: Future[int] | None = None
+    pool = ThreadPoolExecutor(jobs)
+    try:
         for batch in batches:
             for output in outputs:
-                # A user's program may keep its working files under fixed names.
-                if output.folder in latest and Command in map(type, output.chain.steps):
-                    latest[output.folder].result()
-                latest[output.folder] = pool.submit(_write, batch, output)
-                begun.append(latest[output.folder])
+                if alone and output.chain.runs_alone:
+                    alone.result()
+                begun.append(pool.submit(_write, batch, output))
+                if output.chain.runs_alone:
+                    alone = begun[-1]
                 if len(begun) > 2 * jobs:
                     yield begun.popleft().result()
         yield from (each.result() for each in begun)
+    finally:
+        # After an error or Ctrl-C, the batches that wait are not begun.
+        pool.shutdown(cancel_futures=True)
 
 
 def _write(batch: list[Clip], output: Output) -> int:

@@ -43,6 +43,10 @@ class Chain:
             step.check()
         return cls(",".join(part for part, _ in parsed), tuple(step for _, step in parsed))
 
+    @property
+    def runs_alone(self) -> bool:
+        return any(step.runs_alone for step in self.steps)
+
     def apply(self, signal: Signal, seed: int = 0) -> Signal:
         return self.apply_all([signal], [seed])[0]
 

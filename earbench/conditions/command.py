@@ -41,6 +41,12 @@ class Command(Step):
     format: Literal["wav", "raw"] = "wav"
     timeout_s: float = Field(default=600, gt=0, le=1e6)
     folder: ExistingPath = Field(default=Path(), validate_default=True)
+    parallel: bool = False
+
+    @property
+    def runs_alone(self) -> bool:
+        """A program may keep its working files under fixed names."""
+        return not self.parallel
 
     @field_validator("template")
     @classmethod

@@ -64,6 +64,11 @@ class Step(BaseModel):
 
     name: ClassVar[str]
 
+    @property
+    def runs_alone(self) -> bool:
+        """Whether it could disturb another such step that ran at the same time."""
+        return False
+
     def check(self) -> None:
         """Raise if this machine cannot run the step. Called before any audio is processed."""
 

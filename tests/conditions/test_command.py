@@ -1,11 +1,14 @@
 import os
 import sys
 import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from earbench.audio.decode import read_recording
 from earbench.conditions import Chain, Signal, degrade
+from earbench.conditions.batches import Clip, Output, write_all
 from earbench.errors import InputError
 from tests.conditions.helpers import RATE, band_db, snr_db, white
 from tests.servers import write_program
@@ -68,3 +71,18 @@ def test_file_names_stay_text(tmp_path, monkeypatch):
 def test_a_failing_command_names_the_cause(template, message):
     with pytest.raises(InputError, match=message):
         degrade(white(), RATE, f"command:{template}")
+
+
+def test_conditions_do_not_overwrite_each_others_working_files(tmp_path):
+    (tmp_path / "codec.py").write_text(
+        "import shutil, sys, time\n"
+        "shutil.copy(sys.argv[1], 'bits')\n"
+        "time.sleep(0.3)\n"
+        "shutil.copy('bits', sys.argv[2])\n"
+    )
+    command = f"""command:'"{sys.executable}" -S codec.py {{input}} {{output}}'"""
+    outputs = [Output(Chain.parse(f"gain:{db},{command}", tmp_path), tmp_path / db) for db in "06"]
+    write_all([Clip(Signal(white() / 4, RATE), 0, Path("a.wav"))], 1, outputs, 2, lambda *_: None)
+    plain, louder = (read_recording(output.folder / "a.wav").samples.std() for output in outputs)
+    assert louder / plain == pytest.approx(2, abs=0.01)
+    assert not Chain.parse(f"{command}:parallel=yes").runs_alone
