@@ -93,7 +93,7 @@ class PackedColumn(Base):
     )
     part: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(primary_key=True)
-    # For a column of text, its distinct values in MessagePack.
+    # For a column of text, its distinct values in MessagePack. For the ids, the part's layout.
     labels: Mapped[bytes | None]
     # Little-endian doubles or, for text, 32-bit indices in `labels`. Just one if all are equal.
     content: Mapped[bytes]
