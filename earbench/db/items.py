@@ -107,9 +107,10 @@ def put_items(session: Session, study: StudyRow, updates: Sequence[ItemUpdate]) 
     An item that gets another pair loses the scores of the old one, and keeps its ratings.
     """
     session.flush()
+    is_empty = not fetch_columns(session, _NEWEST, study=study.id, count=1)[0]
     stored = {
         item.name: item
-        for names in in_lists([entry.name for entry in updates])
+        for names in in_lists([] if is_empty else [entry.name for entry in updates])
         for item in session.connection().execute(_NAMED, {"study": study.id, "names": names})
     }
     ids = {name: item.id for name, item in stored.items()}

@@ -10,6 +10,7 @@ from earbench.errors import InputError
 from earbench.files import composed
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.scales import Scale
+from earbench.tables.cells import Cells
 from earbench.tables.grid import Grid, parse_number
 from earbench.tables.usual_headers import CLIP, NUMBERED_CONDITION, UsualHeaders, count_usual
 
@@ -74,7 +75,7 @@ class Columns:
 
     def text(self, name: str) -> Labels:
         if name in self.named:
-            return self.grid.columns[self.named[name]]
+            return self.grid.text(self.named[name])
         return Labels.repeat("", len(self.grid.row_numbers))
 
     def numbers(self, name: str) -> Floats:
@@ -144,8 +145,9 @@ def assign_columns(
     renamed = _rename_unlike_scores(named)
     # A path must stay as the disk has it.
     for name in named.keys() - {"reference", "degraded"}:
-        if not "".join((column := grid.columns[named[name]]).names).isascii():
-            grid.columns[named[name]] = column.rename(composed)
+        column = grid.columns[index := named[name]]
+        if not (isinstance(column, Cells) and column.is_ascii):
+            grid.columns[index] = grid.text(index).rename(composed)
     notes = [*grid.notes, *usual.notes, *renamed]
     return Columns(grid, layout, named, indices, has_usual_names, notes)
 

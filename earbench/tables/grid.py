@@ -7,28 +7,24 @@ as numbers, so `007` and `NA` survive as names.
 import csv
 import io
 import math
-import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from functools import cache
+from itertools import islice
 
-import msgspec
 import numpy as np
 
 from earbench.errors import InputError, LimitError
 from earbench.stats.labels import Floats, Indices, Labels
+from earbench.tables.cells import LARGEST_NUMBER, Cells, joined
 from earbench.tables.json_lines import is_json, read_objects
-from earbench.tables.quoting import any_to_unquote, quote_cell, unquote_cell
+from earbench.tables.quoting import quote_cell
 from earbench.tables.workbook import cell_text, read_sheets
 
 HEADER_SEARCH_ROWS = 50
 # Few enough that a chunk's rows are freed before the garbage collector looks at them twice.
 CHUNK_ROWS = 256
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
-_LARGEST = 1e30
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 Row = Sequence[str]
 
@@ -47,26 +43,27 @@ class TableLimits:
 class Grid:
     name: str
     headers: list[str]
-    columns: list[Labels]
+    columns: list[Cells | Labels]
     row_numbers: Indices
     notes: list[str]
 
     def error(self, row: int | np.integer, cause: str) -> InputError:
         return InputError(f"{self.name}, row {self.row_numbers[row]}: {cause}")
 
+    def text(self, index: int) -> Labels:
+        column = self.columns[index]
+        return column.labels if isinstance(column, Cells) else column
+
     def values(self, index: int) -> list[str]:
         """A column's distinct cells, without those that mean no value."""
-        return [text for text in self.columns[index].names if text.lower() not in NO_VALUE]
+        return [text for text in self.text(index).names if text.lower() not in NO_VALUE]
 
     def numbers(self, index: int) -> Floats:
         """A column as numbers, NaN where a cell has no value."""
-        column, header = self.columns[index], self.headers[index]
-        with suppress(msgspec.ValidationError):
-            # Nearly every column is plain numbers, which need none of the checks below.
-            texts = [text or "0" for text in column.names]
-            plain = np.array(msgspec.convert(texts, list[float], strict=False))
-            if (np.abs(plain) < _LARGEST).all():
-                return np.where(column.equals(""), np.nan, plain[column.codes])
+        cells = self.columns[index]
+        if isinstance(cells, Cells) and (plain := cells.plain_numbers()) is not None:
+            return plain
+        column, header = self.text(index), self.headers[index]
         has_points = any("." in text for text in column.names)
         values = []
         for text in column.names:
@@ -104,16 +101,16 @@ def read_grid(
             candidates = [_Header.find(_csv_rows(data, mark, name), count_known) for mark in ",;\t"]
             header = max(candidates, key=lambda found: (found.known, len(found.cells)))
         header.check(name, limits)
-        columns = _read_columns(header, name, limits)
+        columns, rows = _read_columns(header, name, limits)
     except UnicodeDecodeError:
         raise InputError(f"{name} is not UTF-8 text: save it as CSV UTF-8 or as xlsx") from None
-    return replace(_grid(name, header.cells, columns, header.row_number + 1), notes=notes)
+    return replace(_grid(name, header.cells, columns, rows, header.row_number + 1), notes=notes)
 
 
 def grid_of(headers: Sequence[object], columns: Sequence[Iterable[object]], name: str) -> Grid:
     """Cells that are already in memory. Rows count from 0, as in a DataFrame."""
-    texts = [Labels.of(map(cell_text, column)) for column in columns]
-    return _grid(name, [cell_text(header).strip() for header in headers], texts, first_row=0)
+    names = [cell_text(header).strip() for header in headers]
+    return _grid_of_texts(name, names, (list(map(cell_text, column)) for column in columns), 0)
 
 
 def _json_grid(text: str, name: str, limits: TableLimits) -> Grid:
@@ -125,21 +122,35 @@ def _json_grid(text: str, name: str, limits: TableLimits) -> Grid:
         max_cells=limits.max_cells,
     )
     # JSON has quotes of its own, so its text is taken exactly.
-    exact = [Labels.of(column).rename(quote_cell) for column in columns.values()]
-    return _grid(name, list(columns), exact, first_row=1)
+    exact = (list(map(cache(quote_cell), column)) for column in columns.values())
+    return _grid_of_texts(name, list(columns), exact, first_row=1)
 
 
-def _grid(name: str, headers: list[str], columns: list[Labels], first_row: int) -> Grid:
-    columns = [c.rename(unquote_cell) if any_to_unquote(c.names) else c for c in columns]
-    filled = np.flatnonzero(~np.logical_and.reduce([column.equals("") for column in columns]))
-    if not len(filled):
+def _grid_of_texts(
+    name: str, headers: list[str], texts: Iterable[list[str]], first_row: int
+) -> Grid:
+    columns, rows = [], 0
+    for column in texts:
+        columns.append(Cells(column))
+        rows = len(column)
+    return _grid(name, headers, columns, rows, first_row)
+
+
+def _grid(name: str, headers: list[str], columns: list[Cells], rows: int, first_row: int) -> Grid:
+    is_blank = np.ones(rows, np.bool_)
+    if rows:
+        if not (Cells(headers).is_text(len(headers)) and all(c.is_text(rows) for c in columns)):
+            raise InputError(f"{name} holds NUL bytes or broken characters: is it damaged?")
+        # Usually the first column settles it, and only rows that are blank there are looked at.
+        is_blank = columns[0].labels.equals("")
+        for column in columns[1:]:
+            if is_blank.any():
+                is_blank[is_blank] = column.take(is_blank).labels.equals("")
+    if is_blank.all():
         raise InputError(f"{name} has a header but no rows")
-    if len(filled) < len(columns[0]):
-        columns = [column.take(filled) for column in columns]
-    texts = ("".join(cells) for cells in (headers, *(column.names for column in columns)))
-    if any("\0" in text or (not text.isascii() and _SURROGATE.search(text)) for text in texts):
-        raise InputError(f"{name} holds NUL bytes or broken characters: is it damaged?")
-    return Grid(name, headers, columns, filled + first_row, [])
+    if is_blank.any():
+        columns = [column.take(~is_blank) for column in columns]
+    return Grid(name, headers, [*columns], np.flatnonzero(~is_blank) + first_row, [])
 
 
 @dataclass(frozen=True)
@@ -195,26 +206,23 @@ def _csv_rows(data: bytes, delimiter: str, name: str) -> Iterator[Row]:
         ) from None
 
 
-def _read_columns(header: _Header, name: str, limits: TableLimits) -> list[Labels]:
-    width = len(header.cells)
+def _read_columns(header: _Header, name: str, limits: TableLimits) -> tuple[list[Cells], int]:
+    """The columns, and how many rows they have."""
+    width, rows = len(header.cells), 0
     max_rows = min(limits.max_rows, limits.max_cells // width)
-    numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
-    codes: list[list[int]] = [[] for _ in range(width)]
+    columns: list[list[str]] = [[] for _ in range(width)]
     chunk = [*header.rows_after, *islice(header.rest, CHUNK_ROWS)]
     while chunk:
-        if len(codes[0]) + len(chunk) > max_rows:
+        if rows + len(chunk) > max_rows:
             raise LimitError(f"{name} has more than {max_rows:,} rows of {width} columns")
         if set(map(len, chunk)) != {width}:
-            first = header.row_number + 1 + len(codes[0])
+            first = header.row_number + 1 + rows
             chunk = [_fit(row, width, name, number) for number, row in enumerate(chunk, first)]
-        for cells, numbers, column in zip(zip(*chunk, strict=True), numbering, codes, strict=True):
-            column.extend(map(numbers.__getitem__, cells))
+        for cells, column in zip(zip(*chunk, strict=True), columns, strict=True):
+            column.append(joined(cells))
+        rows += len(chunk)
         chunk = list(islice(header.rest, CHUNK_ROWS))
-
-    return [
-        Labels(list(numbers), np.array(column, dtype=np.intp))
-        for numbers, column in zip(numbering, codes, strict=True)
-    ]
+    return list(map(Cells, columns)), rows
 
 
 def _fit(row: Row, width: int, name: str, number: int) -> Row:
@@ -231,4 +239,4 @@ def parse_number(text: str) -> float | None:
         value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return None
-    return value if abs(value) < _LARGEST and "_" not in text else None
+    return value if abs(value) < LARGEST_NUMBER and "_" not in text else None

@@ -45,7 +45,7 @@ def _stack_votes(columns: Columns) -> Columns:
         raise InputError(f"{grid.name} has both a vote column and a column for each vote")
     rows = np.repeat(np.arange(len(grid.row_numbers)), len(columns.wide))
     position = np.tile(np.arange(len(columns.wide)), len(grid.row_numbers))
-    cells = Labels.concatenate([grid.columns[index] for index in columns.wide])
+    cells = Labels.concatenate([grid.text(index) for index in columns.wide])
     headings = Labels([grid.headers[index] for index in columns.wide], position)
 
     stacked = {name: columns.text(name).take(rows) for name in columns.named}
@@ -77,7 +77,8 @@ def _sessions(columns: Columns, items: Labels) -> Labels:
     A session ends where the questionnaire's answers change or a stimulus comes round again.
     """
     grid = columns.grid
-    questionnaire = grid.columns[: [normalise(name) for name in grid.headers].index("trial_id")]
+    answered = [normalise(name) for name in grid.headers].index("trial_id")
+    questionnaire = list(map(grid.text, range(answered)))
     sessions, heard, number = [], set[int](), 0
     answers: list[str] | None = None
     for row, item in enumerate(items.codes.tolist()):

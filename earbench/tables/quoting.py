@@ -27,12 +27,6 @@ def unquote_cell(cell: str) -> str:
     return text[bool(_LIKE_A_FORMULA.match(text)) :].replace(_HARD_SPACE, " ")
 
 
-def any_to_unquote(cells: list[str]) -> bool:
-    """Whether `unquote_cell` may change any of them. Far quicker than trying each."""
-    text = "".join(cells)
-    return "'" in text or _HARD_SPACE in text or list(map(str.strip, cells)) != cells
-
-
 def _needs_enclosing(text: str) -> bool:
     inner = text.strip("'")
     return inner != inner.strip() or _HARD_SPACE in inner

@@ -31,7 +31,8 @@ def read_terms(file: str | os.PathLike[str], confidence: float = 95) -> dict[str
     path = Path(file)
     grid = read_grid(path.read_bytes(), path.name, count_known, sheet=None, limits=TableLimits())
     cells: dict[str, list[str]] = {}
-    for header, column in zip(grid.headers, grid.columns, strict=True):
+    for index, header in enumerate(grid.headers):
+        column = grid.text(index)
         if role := _ROLE_OF.get(normalise(header)):
             if role in cells:
                 raise InputError(f"{grid.name} has two columns for the {role}")

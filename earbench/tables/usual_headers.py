@@ -176,7 +176,7 @@ class UsualHeaders:
         if role in self.named or not found:
             return
         found.sort(key=lambda name: sum(map(len, self._cells(name))), reverse=True)
-        paths, *others = (self.grid.columns[self.named[name]].tolist() for name in found)
+        paths, *others = (self.grid.text(self.named[name]).tolist() for name in found)
         if all(all(map(str.endswith, paths, other)) for other in others):
             self.adopt(role, found)
         else:
@@ -192,8 +192,8 @@ class UsualHeaders:
             self.adopt("condition", CONDITION)
             if by_database and "con" not in self.named:
                 index = self.named["condition"]
-                numbers = self.grid.columns[index]
-                joined = self.grid.columns[self.named["db"]].join(numbers)
+                numbers = self.grid.text(index)
+                joined = self.grid.text(self.named["db"]).join(numbers)
                 self.grid.columns[index] = joined.rename(lambda n: "" if n.endswith("/") else n)
 
     def _has_listeners(self) -> bool:
