@@ -22,7 +22,7 @@ def recall(
     ids = [pair.cache_id for pair in pairs]
     columns = (CachedPair.reference_rate, cast(CachedPair.diagnostics, Text), CachedPair.warnings)
     rows = session.execute(select(CachedPair.id, *columns).where(CachedPair.id.in_(ids)))
-    seen = {pair_id: rest for pair_id, *rest in rows}
+    seen = {pair_id: (rate, found, warnings) for pair_id, rate, found, warnings in rows}
     texts = select(*_KEY, cast(CachedScore.score, Text)).where(CachedScore.pair_id.in_(seen))
     stored = {
         (pair_id, measure, digest): text
