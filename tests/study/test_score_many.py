@@ -160,7 +160,7 @@ def test_score_on_folders_prints_the_summary_and_fails_on_an_unreadable_file(
     assert "1 of 6 items could not be scored" in ran.err
 
 
-def test_the_public_names_are_listed_and_the_help_leads_with_five_commands(cli):
+def test_the_public_names_are_listed_and_the_help_leads_with_the_first_commands(cli):
     assert {"Study", "score", "score_many"} <= set(dir(earbench))
     # The old console of Windows gets square corners.
     start = cli("--help").out.replace("└", "╰").partition("Start here")[2].partition("╰")[0]
@@ -170,5 +170,6 @@ def test_the_public_names_are_listed_and_the_help_leads_with_five_commands(cli):
         "summary",
         "compare",
         "correlate",
+        "sample-data",
     ]
     assert "<bool>" not in cli("--help").out + cli("submit", "--help").out
