@@ -58,7 +58,8 @@ class Checkout:
         own = {k: v for k, v in os.environ.items() if not k.startswith("EARBENCH_")}
         words = [sys.executable, "-P", "-m", "earbench", "serve", "--port", "0"]
         started, cpu = time.perf_counter(), sum(os.times()[:4])
-        with subprocess.Popen(words, env=own | self._variables, stdout=subprocess.PIPE) as server:
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(words, env=own | self._variables, **streams) as server:
             assert b"listening" in server.stdout.readline()
             wall = time.perf_counter() - started
             server.terminate()
