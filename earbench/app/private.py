@@ -85,7 +85,8 @@ def _start(settings: Settings) -> Iterator[StartRequest]:
 
 @contextmanager
 def _loop_in_a_thread() -> Iterator[asyncio.AbstractEventLoop]:
-    loop, closed = asyncio.new_event_loop(), asyncio.Event()
+    # Windows' default loop would take over the main thread's wake-up on signals.
+    loop, closed = asyncio.SelectorEventLoop(), asyncio.Event()
 
     def run() -> None:
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
