@@ -39,6 +39,9 @@ class Design:
     by_frame: bool = True
     """Whether it gives the high band's level over the frame's own, or over the whole speech's."""
 
+    penalty: float = 1
+    """What too loud a high band costs beside too quiet a one, unless the step says."""
+
     def rows(self, speech: Narrowband) -> Floats:
         heard = speech if speech.window == self.window else replace(speech, window=self.window)
         return in_context(self.features(heard), self.reach)[:: self.stride]
@@ -94,7 +97,7 @@ DESIGNS = {
     "gmm-memory": _gmm(reach=1),
     "gmm-memory-2": _gmm(reach=2),
     "gmm-memory-3": _gmm(reach=3),
-    "asymmetric": Design(Regression, features.cepstra_and_voicing, "turned"),
+    "asymmetric": Design(Regression, features.cepstra_and_voicing, "turned", penalty=5),
 }
 
 

@@ -16,8 +16,6 @@ from earbench.conditions.extension.regression import Regression
 from earbench.conditions.step import WIDEBAND, LocalPath, Signal, Step
 from earbench.errors import InputError
 
-_USUAL_PENALTY = 5
-
 
 class Extend(Step):
     """Extend telephone speech to 8 kHz with a system from `earbench train-extenders`.
@@ -56,8 +54,7 @@ class Extend(Step):
     def envelopes(self, speech: Narrowband) -> Floats:
         design = DESIGNS[self.system]
         if isinstance(self.estimator, Regression):
-            usual = _USUAL_PENALTY if self.system == "asymmetric" else 1
-            estimate = self.estimator.estimate(design.rows(speech), self.penalty or usual)
+            estimate = self.estimator.estimate(design.rows(speech), self.penalty or design.penalty)
         else:
             estimate = self.estimator.estimate(design.rows(speech))
         envelopes = design.envelopes(estimate, speech)
