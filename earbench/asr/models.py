@@ -4,7 +4,6 @@ A model is a NumPy .npz archive of plain arrays, so loading one runs no code. It
 name and the start of the file's SHA-256.
 """
 
-import hashlib
 import os
 import zipfile
 import zlib
@@ -22,6 +21,7 @@ from earbench.asr.network import Network
 from earbench.asr.ngrams import Ngrams
 from earbench.asr.recogniser import Recogniser
 from earbench.errors import InputError, UnavailableError
+from earbench.files import Stamp, short_digest, stamp_of
 
 DEFAULT_MODEL = "hybrid"
 FOLDER_VARIABLE = "EARBENCH_PHONE_MODELS"
@@ -54,13 +54,13 @@ def find_model(name: str | None = None) -> Path:
 def model_identity(name: str | None = None) -> str:
     """Such as `hybrid-3fa2c1d90b7e`. A model that is missing has its name alone."""
     path = installed_models().get(name or DEFAULT_MODEL)
-    return f"{path.stem}-{_digest(path, _stamp(path))}" if path else str(name)
+    return f"{path.stem}-{short_digest(path)}" if path else str(name)
 
 
 def load_model(model: str | Path | None = None) -> Recogniser:
     """A model by name, or by `Path`. It is read once for as long as its file stays the same."""
     path = model if isinstance(model, Path) else find_model(model)
-    return _load(path, _stamp(path))
+    return _load(path, stamp_of(path))
 
 
 def save_model(recogniser: Recogniser, path: Path) -> None:
@@ -82,7 +82,7 @@ def save_model(recogniser: Recogniser, path: Path) -> None:
 
 
 @lru_cache(maxsize=8)
-def _load(path: Path, _stamp: tuple[int, int]) -> Recogniser:
+def _load(path: Path, _stamp: Stamp) -> Recogniser:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
             if arrays["format"] not in _FORMATS:
@@ -108,16 +108,6 @@ def _load(path: Path, _stamp: tuple[int, int]) -> Recogniser:
 @lru_cache(maxsize=1)
 def _built_in() -> dict[str, Path]:
     return {path.stem: path for path in DATA.glob("*.npz")}
-
-
-@lru_cache(maxsize=64)
-def _digest(path: Path, _stamp: tuple[int, int]) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_mtime_ns, status.st_size
 
 
 def _field_names(record: Any) -> list[str]:

@@ -16,6 +16,7 @@ from earbench.asr.scripts import plain_text, split_words
 from earbench.audio.arrays import Samples
 from earbench.audio.framing import frame_power, moving_average
 from earbench.errors import UnavailableError
+from earbench.files import Stamp, stamp_of
 
 RATE = 16_000
 DEFAULT_MODEL = "openai/whisper-small"
@@ -114,7 +115,7 @@ def whisper_identity(source: str) -> str:
     folder = Path(source)
     if not folder.is_dir():
         return source
-    weights = tuple((f, f.stat().st_mtime_ns) for f in sorted(folder.glob("*.safetensors")))
+    weights = tuple((f, stamp_of(f)) for f in sorted(folder.glob("*.safetensors")))
     return f"{folder.resolve().name}-{_digest(weights)}"
 
 
@@ -141,9 +142,9 @@ def _load(source: str, _identity: str) -> Whisper:
 
 
 @lru_cache(maxsize=4)
-def _digest(weights: tuple[tuple[Path, int], ...]) -> str:
+def _digest(weights: tuple[tuple[Path, Stamp], ...]) -> str:
     digest = hashlib.sha256()
-    for path, _modified in weights:
+    for path, _stamp in weights:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:12]

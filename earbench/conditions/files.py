@@ -13,6 +13,7 @@ from earbench.audio.raw import RAW_SUFFIXES
 from earbench.audio.resample import resample
 from earbench.conditions.step import Signal
 from earbench.errors import InputError
+from earbench.files import Stamp, stamp_of
 
 FULL_SCALE = 2**15
 
@@ -22,11 +23,11 @@ _FORMATS = {".wav": "WAV", ".flac": "FLAC", **dict.fromkeys(RAW_SUFFIXES, "RAW")
 
 def read_at(path: Path, rate: int) -> Samples:
     """A file's sound at a rate. It is read again only if it has changed, so do not write to it."""
-    return _read_at(path.absolute(), rate, path.stat().st_mtime_ns)
+    return _read_at(path.absolute(), rate, stamp_of(path))
 
 
 @lru_cache(maxsize=4)
-def _read_at(path: Path, rate: int, _modified: int) -> Samples:
+def _read_at(path: Path, rate: int, _stamp: Stamp) -> Samples:
     recording = read_recording(path)
     return resample(recording.samples, recording.rate, rate)
 

@@ -4,6 +4,7 @@ It needs no database, which would take longer to open than a commit's few new fi
 """
 
 import hashlib
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,10 +29,11 @@ class KeptScores:
     def __init__(self, folder: Path, measures: Sequence[str]) -> None:
         self._folder = folder
         names = measure_names(check_measures(measures))
+        software = f"{code_digest()} {_installed_packages()}"
 
         def describe(options: Options) -> str:
             digests = [catalogue()[name].digest(options) for name in names]
-            return f"{code_digest()} {list(measures)} {digests} {options.model_dump_json()}"
+            return f"{software} {list(measures)} {digests} {options.model_dump_json()}"
 
         self._how_scored = cache(describe)
 
@@ -66,3 +68,8 @@ class KeptScores:
     def _file_of(self, pair: PairInput) -> Path:
         key = f"{pair.reference} {pair.degraded} {self._how_scored(pair.options)}"
         return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+
+
+def _installed_packages() -> list[str]:
+    """Their names and releases. An upgraded library may score otherwise than the kept scores."""
+    return sorted({each.name for folder in sys.path for each in Path(folder).glob("*.dist-info")})

@@ -70,6 +70,9 @@ def test_only_what_has_changed_is_scored_again(cli, monkeypatch):
     assert gate("--no-align")[1] == 6
     monkeypatch.setattr("earbench.execution.kept_scores.code_digest", lambda: "upgraded")
     assert gate()[1] == 6
+    Path("packages", "visqol_python-99.dist-info").mkdir(parents=True)
+    monkeypatch.setattr(sys, "path", [*sys.path, "packages"])
+    assert gate()[1] == 6
 
 
 def test_a_file_that_is_written_over_while_it_is_scored_is_not_kept(cli, monkeypatch):

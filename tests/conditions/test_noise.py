@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 import soundfile
@@ -51,6 +53,17 @@ def test_a_short_noise_file_at_another_rate_is_resampled_and_looped(speech, tmp_
     noise = degrade(speech, RATE, f"noise:10:file='{tmp_path}/hum.wav'") - speech
     assert band_db(noise, 950, 1050) == pytest.approx(band_db(noise, 0, 8000), abs=0.1)
     assert power_db(noise[-RATE:]) == pytest.approx(active_level(speech, RATE).level_db - 10, 0.01)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows gives no time of a file's last change")
+def test_a_noise_file_that_is_replaced_keeping_its_size_and_time_is_read_again(speech, tmp_path):
+    def with_hum(period):
+        hum = tmp_path / "hum.wav"
+        soundfile.write(hum, 0.1 * np.sin(np.arange(RATE) * 2 * np.pi / period), RATE)
+        os.utime(hum, (0, 0))
+        return degrade(speech, RATE, f"noise:10:file='{hum}'")
+
+    assert not np.array_equal(with_hum(16), with_hum(32))
 
 
 def test_a_silent_noise_file_is_refused(tmp_path):

@@ -102,3 +102,9 @@ def test_other_arguments_make_another_version(monkeypatch):
         monkeypatch.setenv("EARBENCH_POLQA_ARGUMENTS", arguments)
         versions.add(catalogue()["polqa_swb"].identity(Options()))
     assert len(versions) == 3
+
+
+def test_another_program_at_the_same_path_makes_another_version(program):
+    before = catalogue()["polqa_swb"].identity(Options())
+    program.write_bytes(program.read_bytes() + b"\n")
+    assert catalogue()["polqa_swb"].identity(Options()) != before

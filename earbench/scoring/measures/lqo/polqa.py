@@ -11,12 +11,14 @@ import os
 import re
 import subprocess
 import wave
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from earbench.audio.arrays import Samples
+from earbench.files import short_digest
 from earbench.programs import run_program, split_words
 from earbench.scoring.measure import (
     NARROWBAND_RATE,
@@ -59,9 +61,16 @@ def _timeout_s() -> float:
 
 
 def _variant(_: Options) -> dict[str, str]:
-    # The arguments choose the edition of POLQA. They are hashed as they may hold private paths.
-    arguments = os.environ.get("EARBENCH_POLQA_ARGUMENTS", "").split()
-    return {"arguments": digest_of(*arguments)[:8]} if arguments else {}
+    """The program and its arguments choose the edition of POLQA."""
+    edition = {}
+    # A wrong path is reported when the program is run.
+    with suppress(OSError):
+        if program := _program():
+            edition["program"] = short_digest(program)
+    if arguments := os.environ.get("EARBENCH_POLQA_ARGUMENTS", "").split():
+        # Hashed, as they may hold private paths.
+        edition["arguments"] = digest_of(*arguments)[:8]
+    return edition
 
 
 def _polqa(mode: str, rate: int, pair: Pair) -> Outcome:
