@@ -1,6 +1,5 @@
 """Who hears what, and what the plan promises, with no server."""
 
-import json
 from collections import Counter
 from dataclasses import replace
 
@@ -28,12 +27,14 @@ FOUND = {"reference_rate": 48_000, "reference_bandwidth_hz": 20_000, "degraded_c
 def study_of(conditions, sentences, seconds=8, build="new", **scores):
     cells = [(f"c{c}", f"s{s}") for c in range(conditions) for s in range(sentences)]
     names = ["/".join(cell) for cell in cells]
-    lengths = np.broadcast_to(seconds, len(cells)).tolist()
     pairs = replace(
         Pairs.none(len(cells)),
         references=Labels.of(sentence for _, sentence in cells),
         degraded=Labels.of(build + name for name in names),
-        diagnostics=[json.dumps({**FOUND, "degraded_seconds": each}) for each in lengths],
+        diagnostic_numbers={
+            name: np.full(len(cells), value, float)
+            for name, value in {**FOUND, "degraded_seconds": seconds}.items()
+        },
     )
     none = Votes.none()
     return Study(
