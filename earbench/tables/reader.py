@@ -204,6 +204,8 @@ def _name_items(columns: Columns, notes: list[str]) -> Labels:
         is_summary = normalise(last).rstrip(":") in SUMMARIES
         if is_summary and np.ptp(grid.row_numbers[names.equals(last)]) == 0:
             raise grid.error(-1, f"{last!r} looks like a summary of the rows above: delete it")
+        if last.startswith("```"):
+            raise grid.error(-1, "it is a Markdown fence, not a row: delete it")
     may_recur = columns.has_usual_names or ("vote" in columns and "item" in columns)
     if may_recur and "" not in conditions.names:
         differs = conditions.codes != conditions.codes[items.first_rows()][items.codes]

@@ -85,6 +85,7 @@ def test_every_way_of_saving_gives_the_same_table(form):
         ("item,mos\na,3\nb,2\na,4\n", "row 4: item 'a' is rated 4 here but 3 in row 2"),
         ("item,condition,mos\na,x,3\na,y,3\n", "row 3: item 'a' has condition 'y' here"),
         ("item,mos\na,3\nb,4\nAverage,3.5\n", "row 4: 'Average' looks like a summary"),
+        ("```csv\nitem,mos\na,3\nb,4\n```\n", "row 5: it is a Markdown fence"),
         ("item,mos\n,3\n", "row 2: no item"),
         ('item,mos\n"a\nb",3\n', "row 2: the name"),
         ('item,mos\n"a,3\nb,4\n', "row 2: a quote"),
