@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 # At least this share of a talker's utterances, and never fewer than one, is kept for testing.
 _LEAST_TEST_SHARE = 0.25
+# Beside a long reading, a sentence adds little to the enrolment and is worth more as a test.
+_LEAST_SHARE_OF_LONGEST = 0.1
 
 
 def enrolling_utterances(
@@ -20,7 +22,8 @@ def enrolling_utterances(
     free = sorted(seconds.keys() - told.keys(), key=lambda name: (-seconds[name], name))
     chosen, total = [], 0.0
     for utterance in free[:most]:
-        if total >= wanted_seconds:
+        is_slight = seconds[utterance] < _LEAST_SHARE_OF_LONGEST * seconds[free[0]]
+        if total >= wanted_seconds or is_slight:
             break
         chosen.append(utterance)
         total += seconds[utterance]

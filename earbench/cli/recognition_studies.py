@@ -63,8 +63,9 @@ def speakers(
         return
 
     lengths = [enrolment.seconds for enrolment in found.talkers.values()]
+    span = " to ".join(dict.fromkeys(f"{end(lengths):.0f}" for end in (min, max)))
     typer.echo(
-        f"{len(lengths)} talkers, each enrolled on {min(lengths):.0f} to {max(lengths):.0f} s of "
+        f"{len(lengths)} talkers, each enrolled on {span} s of "
         f"the {enrol}; {order} {cepstra} cepstra of {frame_ms:g} ms frames."
     )
     rows = [("(references)", found.reference), *found.conditions.items()]

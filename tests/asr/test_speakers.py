@@ -44,6 +44,7 @@ def test_half_the_frame_length_gives_twice_the_frames(kind, speech):
 def test_the_longest_recordings_enrol_unless_told_otherwise():
     seconds = {**dict.fromkeys("abcde", 2.0), "z": 60.0}
     assert enrolling_utterances(seconds, 60) == ["z"]
+    assert enrolling_utterances(seconds | {"z": 45.0}, 60) == ["z"]
     assert enrolling_utterances(seconds, 60, {"b": True, "z": False}) == ["b"]
     assert enrolling_utterances(seconds, 3, {"z": False}) == ["a", "b"]
 
