@@ -5,8 +5,13 @@ No warning names a file or depends on the measures asked for, so they can be kep
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from earbench.audio.framing import frames, hann
 from earbench.audio.outside import FAINTEST_DB
+from earbench.audio.spectra import band_powers
 from earbench.scoring.diagnostics import leakage_by_channel
+from earbench.scoring.measure import WIDEBAND_RATE
 from earbench.scoring.pair import Pair
 from earbench.scoring.parts import Part, Parts
 from earbench.scoring.places import listed, with_places
@@ -23,6 +28,10 @@ _NOTABLE_BALANCE_DB = 2.0
 _NOTABLE_CORRELATION = 0.2
 # By whether the waveforms gave the delays. Envelopes give them to a few milliseconds.
 _NOTABLE_SKEW_MS = {True: 0.1, False: 5.0}
+_NOTABLE_EXTENSION_SHARE = 1e-5
+# Clear of what a resampler leaves above the reference's band.
+_EXTENSION_GAP_HZ = 500
+_EXTENSION_FRAME_S = 0.016
 
 _NOT_FOUND = (
     "No alignment was found. The files may be unrelated, or one may have the wrong sample rate "
@@ -60,7 +69,8 @@ def _about_part(part: Part, found: SignalDiagnostics, is_channel: bool) -> Itera
         # Gain, band and missing speech would be those of two stretches that do not correspond.
         yield _NOT_FOUND_IN_CHANNEL if is_channel else _NOT_FOUND
     else:
-        yield from (*_about_timing(part, found), *_about_damage(found), *_about_offsets(part.pair))
+        yield from (*_about_timing(part, found), *_about_damage(found))
+        yield from (*_about_offsets(part.pair), *_about_extension(part.pair))
 
 
 def _about_channels(parts: Parts, found: Diagnostics) -> Iterator[str]:
@@ -164,6 +174,21 @@ def _about_offsets(pair: Pair) -> Iterator[str]:
         yield (
             f"The DC offset is {ours.offset:.2g} in the reference and {theirs.offset:.2g} in the "
             "degraded file. Nobody hears that, but spectral and waveform measures count it."
+        )
+
+
+def _about_extension(pair: Pair) -> Iterator[str]:
+    samples, rate, edge_hz = pair.degraded.samples, pair.degraded.rate, pair.rate / 2
+    if not pair.rate < WIDEBAND_RATE <= rate:
+        return
+    n_fft = 2 * round(rate * _EXTENSION_FRAME_S / 2)
+    is_beyond = np.fft.rfftfreq(n_fft, 1 / rate) > edge_hz + _EXTENSION_GAP_HZ
+    bands = np.stack([np.ones(len(is_beyond)), is_beyond])
+    whole, beyond = band_powers(frames(samples, n_fft, n_fft), hann(n_fft), n_fft, bands).sum(0)
+    if beyond > _NOTABLE_EXTENSION_SHARE * whole:
+        yield (
+            f"The reference ends at {edge_hz / 1000:.1f} kHz, so most measures do not hear the "
+            "degraded file's sound above that. Judge an extension against the wideband original."
         )
 
 

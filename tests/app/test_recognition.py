@@ -137,7 +137,8 @@ def test_an_extension_of_narrowband_references_is_heard(client, calls, tmp_path)
         soundfile.write(files[1], resample(narrow, 8000, 16000) + 0.01 * whistle, 16000)
         pairs.append(LocalPair(str(number), *files, "extended", tags={"talker": str(talker)}))
     submit(client, pairs, ["speaker_distance"])
-    assert "4 kHz is not heard" in next(client.items("s")).scores["speaker_distance"].warnings[0]
+    # The pair's warning and not the score's, so that summaries and CSV show it.
+    assert "The reference ends at 4.0 kHz" in " ".join(next(client.items("s")).warnings)
 
     found = calls.identification("s", IdentificationQuery(enrol="condition", frame_ms=15))
     extended = found.conditions["extended"]

@@ -186,3 +186,14 @@ def test_a_whistle_that_measures_miss_is_added_treble(speech, hertz, rate):
 def test_an_offset_is_given(speech):
     assert examine(speech, speech)[0].degraded_offset == 0
     assert examine(speech, speech - 0.05)[0].degraded_offset == pytest.approx(-0.05, abs=0.002)
+
+
+def test_an_extension_of_a_narrowband_reference_is_warned_of_but_not_a_resampling(speech):
+    narrow = resample(speech[: 2 * RATE], RATE, 8000)
+
+    def is_warned(degraded):
+        found = earbench.score(narrow, degraded, 8000, measures=["snr"], degraded_rate=RATE)
+        return any("reference ends at 4.0 kHz" in warning for warning in found.warnings)
+
+    assert is_warned(speech[: 2 * RATE])
+    assert not is_warned(resample(narrow, 8000, RATE))
