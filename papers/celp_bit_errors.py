@@ -41,7 +41,7 @@ def report(run: Run) -> Iterator[str]:
     yield table(["Condition", "NIST's MOS", *ours], map(row, [*_RATED, _UNRATED]))
     rated = {group: [own[name] for name in _RATED] for group, own in ours.items()}
     falls = {
-        f"{group}: accuracy falls, at the least sure step": least_sure_rise(figures[::-1])
+        f"{group}: accuracy falls at every step": least_sure_rise(figures[::-1])
         for group, figures in rated.items()
     }
     yield claims(falls, 1)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from earbench.audio.arrays import Floats
-from papers.figures import cell, claims, published, scores, table
+from papers.figures import beside, cell, claims, published, scores, table
 from papers.run import Run
 
 _PLAIN = "SS, no over-subtraction"
@@ -36,15 +36,15 @@ def report(run: Run) -> Iterator[str]:
     def ours(name: str, measure: str = "pesq_nb") -> Floats:
         return scores(study, measure, enhancer=_ENHANCERS[name])
 
-    def theirs(name: str, scale: str) -> str:
+    def theirs(name: str, scale: str) -> float | None:
         where = {"condition": name, "panel": "normal hearing"}
-        return "" if name == _PLAIN else f"{published('enhancement-p835', scale, **where):.2f}, "
+        return None if name == _PLAIN else published("enhancement-p835", scale, **where)
 
     def row(name: str) -> list[str]:
-        both = [theirs(name, scale) + cell(ours(name, m)) for scale, m in _SCALES.items()]
+        both = [beside(cell(ours(name, m)), theirs(name, scale)) for scale, m in _SCALES.items()]
         return [name, *both, cell(ours(name))]
 
-    header = ["System", "SIG, `csig`", "BAK, `cbak`", "OVRL, `covl`", "`pesq_nb`"]
+    header = ["System", "`csig` (SIG)", "`cbak` (BAK)", "`covl` (OVRL)", "`pesq_nb`"]
     yield table(header, map(row, _ENHANCERS))
     yield claims({f"{a} over {b}": ours(a) - ours(b) for a, b in _LISTENERS_ORDER})
 

@@ -11,7 +11,7 @@ from earbench.conditions.extension.bands import in_context
 from earbench.conditions.extension.model import load_estimator
 from earbench.conditions.extension.regression import Regression, with_deltas
 from earbench.conditions.extension.training import Examples, read_examples
-from papers.figures import cell, claims, scores, table
+from papers.figures import beside, cell, claims, scores, table
 from papers.run import Run
 
 _SYSTEMS = {
@@ -50,8 +50,10 @@ def report(run: Run) -> Iterator[str]:
     ours[_BITS] = {name: _information(trained[name], held_out[s]) for name, s in alike.items()}
 
     def both(measure: str, name: str) -> str:
-        theirs = f"{_PUBLISHED[measure][name]}, " if name in _PUBLISHED[measure] else ""
-        return theirs + cell(ours[measure][name]) if name in ours[measure] else ""
+        if name not in ours[measure]:
+            return ""
+        theirs = _PUBLISHED[measure].get(name)
+        return beside(cell(ours[measure][name]), theirs, 2 if measure == _BITS else 1)
 
     yield table(
         ["System", "`lsd_hb`", "`cosh_hb`", "`pesq_wb`", _BITS],
@@ -86,10 +88,9 @@ def _by_lag(run: Run, held_out: Examples, components: int) -> Iterator[str]:
         return in_context(rows, reach) @ with_deltas(same, reach)[:, len(same) :]
 
     static = [information(partial(np.roll, shift=-lag, axis=0)) for lag in _LAGS]
-    yield f"Bits in the frame at lags {', '.join(map(str, _LAGS))}:\n{', '.join(static)}."
+    yield table(["One frame, at a lag of", *_LAGS], [["Bits", *static]])
     deltas = [information(partial(slopes, reach=reach)) for reach in _DELTA_REACHES]
-    reaches = ", ".join(map(str, _DELTA_REACHES))
-    yield f"Bits in deltas over {reaches} frames a side: {', '.join(deltas)}."
+    yield table(["Deltas alone, frames a side", *_DELTA_REACHES], [["Bits", *deltas]])
 
 
 def _trained(run: Run, system: str) -> Regression:

@@ -36,7 +36,7 @@ def report(run: Run) -> Iterator[str]:
     groups = _ANCHORS | {name: [name] for name in (_AMR, *_EXTENDERS)}
     yield table(["Conditions", "Paper's WB-PESQ", "`pesq_wb`"], map(row, groups, groups.values()))
     rises = {
-        f"{names[-1].split()[0]} anchors rise, at the least sure step": least_sure_rise(
+        f"{names[-1].split()[0]} anchors rise at every step": least_sure_rise(
             [ours[name] for name in names]
         )
         for names in _ANCHORS.values()

@@ -15,7 +15,7 @@ from earbench.audio.resample import resample
 from earbench.client import Client
 from earbench.documents.recognition import IdentificationQuery
 from earbench.errors import InputError
-from papers.figures import cell, claims, table
+from papers.figures import beside, cell, claims, table
 from papers.run import Run
 
 _RATE = 16_000
@@ -42,10 +42,7 @@ def report(run: Run) -> Iterator[str]:
     rows = []
     for method, rates in ours.items():
         theirs = dict(zip(_CONDITIONS, _PUBLISHED[method], strict=False))
-        cells = (
-            (f"{theirs[name]:.0f}, " if name in theirs else "") + cell(rates[name], 0)
-            for name in _CONDITIONS
-        )
+        cells = (beside(cell(rates[name], 0), theirs.get(name), 0) for name in _CONDITIONS)
         rows.append(["{}, P={}, {} ms".format(*method), *cells])
     yield table(["Identified, %", *_CONDITIONS], rows)
 
@@ -53,9 +50,9 @@ def report(run: Run) -> Iterator[str]:
     yield claims(
         {
             "The telephone band costs mel cepstra (P=12)": few["MIC"] - few["MICb"],
-            "Extension wins some back": few["MICc"] - few["MICb"],
+            "Extension helps mel cepstra (P=12)": few["MICc"] - few["MICb"],
             "The telephone band costs LP cepstra": lp["MIC"] - lp["MICb"],
-            "Extension wins that back": lp["MICc"] - lp["MICb"],
+            "Extension helps LP cepstra": lp["MICc"] - lp["MICb"],
             "With LP cepstra, ISDN is above ISDNc": lp["ISDN"] - lp["ISDNc"],
             "On ISDNc, mel cepstra beat LP cepstra": mel["ISDNc"] - lp["ISDNc"],
             "On ISDNc, half the frame length helps": short["ISDNc"] - mel["ISDNc"],

@@ -56,6 +56,11 @@ def cell(figure: Floats, decimals: int = 2, sign: str = "") -> str:
     return f"{figure.mean():{sign}.{decimals}f}±{margin(figure):.{decimals}f}"
 
 
+def beside(ours: str, theirs: float | None, decimals: int = 2) -> str:
+    """Our cell, then the paper's figure in brackets if it has one."""
+    return ours if theirs is None else f"{ours} ({theirs:.{decimals}f})"
+
+
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     lines = [f"| {' | '.join(map(str, row))} |" for row in (header, *rows)]
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -34,8 +35,8 @@ def test_a_papers_figures_are_those_of_its_16_bit_files(speech, speech_files, tm
         for file in (files / "reference").iterdir()
     ]
     assert f"| NB | {np.mean(distances):.2f}±" in printed
-    assert "| M2 | 8.1, " in printed
-    assert "Bits in the frame at lags" in printed
+    assert re.search(r"\| M2 \| \S+±\S+ \(8\.1\) \|", printed)
+    assert "| One frame, at a lag of | -8 |" in printed
 
 
 def test_a_talker_is_never_both_trained_on_and_judged(speech_files, tmp_path):
