@@ -35,8 +35,8 @@ READING_RULES: dict[Reading, str] = {
     "agrees": f"r is {_STRONG} or more, and surely above 0.",
     "partly": f"r is surely above 0, but under {_STRONG}.",
     "unproven": "The interval of r includes 0, or the measure's direction is unknown.",
-    "misleads": "It points the wrong way, or misranks a third of the pairs that listeners tell "
-    "apart.",
+    "misleads": f"It points the wrong way and r is surely under {_STRONG}, or it misranks a third "
+    "of the pairs that listeners tell apart.",
 }
 
 
@@ -112,7 +112,7 @@ class Agreement(Record):
             return "unproven"
         pairs, wrong = (self.ranking.told_apart, self.ranking.wrong) if self.ranking else (0, 0)
         misranks = pairs >= _ENOUGH_PAIRS and wrong >= _MISLEADING_SHARE * pairs
-        if misranks or (self.r_ci and self.merit <= 0):
+        if misranks or (self.r_ci and self.merit <= 0 and self.r_ci[1] < _STRONG):
             return "misleads"
         if not self.r_ci or self.r_ci[0] <= 0 or self.higher_is_better is None:
             return "unproven"

@@ -150,13 +150,16 @@ def _readable_parts(
     table: ResultTable, escape: Callable[[str], str], best: str
 ) -> Iterator[tuple[list[list[str]], list[bool]]]:
     """Each part's header and rows as text, without its empty columns; and which hold numbers."""
+    seen: set[str] = set()
     for part in (table.parts or [list(table.rows[0])]) if table.rows else []:
         cells = {name: [row.get(name) for row in table.rows] for name in part}
         texts = {name: [_show(name, cell, escape, best) for cell in cells[name]] for name in part}
         shown = [name for name in part if any(texts[name])]
         is_numeric = [not any(isinstance(cell, str) for cell in cells[name]) for name in shown]
         columns = [[escape(_heading(name)), *texts[name]] for name in shown]
-        if shown:
+        # Later parts repeat the columns that name the rows, and may have nothing else to show.
+        if not seen.issuperset(shown):
+            seen.update(shown)
             yield [list(line) for line in zip(*columns, strict=True)], is_numeric
 
 

@@ -200,3 +200,9 @@ def test_intercorrelations_take_the_items_that_both_measures_scored(data):
     assert found.pearson[0][1] == approx(stats.pearsonr(x[y <= 4], y[y <= 4]).statistic)
     assert found.n[0][1] == np.sum(y <= 4)
     assert found.pearson[2] == [None] * 3
+
+
+@pytest.mark.parametrize(("repeats", "reading"), [(1, "unproven"), (10, "misleads")])
+def test_a_few_points_that_lean_the_wrong_way_prove_nothing(repeats, reading):
+    found = agreement([1, 2, 3, 4] * repeats, [3, 2, 4, 1] * repeats, higher_is_better=True)
+    assert (found.r, found.reading) == (approx(-0.4), reading)

@@ -52,3 +52,9 @@ def test_latex_sets_minus_signs_in_numbers_only():
 
 def test_text_holds_no_control_codes():
     assert "a [2Jb" in to_text(table_of("a\x1b[2Jb"))
+
+
+def test_a_part_with_nothing_but_the_names_of_its_rows_is_left_out():
+    rows = [{"measure": "lsd", "n": 0, "rmse": None}]
+    table = ResultTable("Title", rows, [["measure", "n"], ["measure", "rmse"]])
+    assert to_text(table).count("lsd") == 1
