@@ -17,7 +17,7 @@ _PAST_A_PAUSE = STATES_PER_PHONE + 1
 
 
 @dataclass(frozen=True)
-class Chain:
+class StateChain:
     """The states of an utterance in order, with a pause around every word."""
 
     states: Indices
@@ -54,9 +54,9 @@ class Chain:
         return next(align_each([(self, log_likelihoods)]))
 
 
-def align_each(utterances: Iterable[tuple[Chain, Floats]]) -> Iterator[Indices]:
-    """`Chain.align` of many utterances that are known to fit, which is faster together."""
-    batch: list[tuple[Chain, Floats]] = []
+def align_each(utterances: Iterable[tuple[StateChain, Floats]]) -> Iterator[Indices]:
+    """`StateChain.align` of many utterances that are known to fit, which is faster together."""
+    batch: list[tuple[StateChain, Floats]] = []
     states = frames = 0
     for chain, scores in utterances:
         states, frames = states + len(chain.states), max(frames, len(scores))
@@ -68,7 +68,7 @@ def align_each(utterances: Iterable[tuple[Chain, Floats]]) -> Iterator[Indices]:
         yield from _best_paths(batch)
 
 
-def _best_paths(batch: Sequence[tuple[Chain, Floats]]) -> Iterator[Indices]:
+def _best_paths(batch: Sequence[tuple[StateChain, Floats]]) -> Iterator[Indices]:
     """One Viterbi search over the chains, laid end to end with an impossible state before each."""
     width, frames = batch[0][1].shape[1] + 1, max(len(scores) for _, scores in batch)
     emitted = np.zeros((frames, len(batch), width), np.float32)

@@ -6,7 +6,7 @@ import numpy as np
 
 from earbench.asr import beam, features
 from earbench.asr.dictionary import Dictionary, english
-from earbench.asr.forced import Chain
+from earbench.asr.forced import StateChain
 from earbench.asr.hmm import STATES_PER_PHONE, PhoneLoop, segments
 from earbench.asr.labels import Label
 from earbench.asr.mixtures import Mixture
@@ -81,7 +81,9 @@ class Recogniser:
             raise InputError(f"The model has no pronunciation of: {', '.join(unknown[:20])}.")
         numbered = [[self.phones.index(phone) for phone in self.dictionary[word]] for word in words]
         powers = features.mel_powers(resample(samples, rate, features.RATE))
-        path = Chain.of(numbered, self.phones.index(SILENCE)).align(self.scores(powers, step=1))
+        path = StateChain.of(numbered, self.phones.index(SILENCE)).align(
+            self.scores(powers, step=1)
+        )
         return self.labels(path, len(samples) / rate, step=1)
 
     def scores(self, powers: Samples, step: int) -> Samples:

@@ -22,7 +22,7 @@ _XING = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", re.DOTAL
 _FIRST_OGG_PAGE = re.compile(rb"OggS\0\x02\0{8}.{4}\0{4}", re.DOTALL)
 
 
-class View:
+class PatchedFile:
     """A file that reads as `head` and then as the bytes of `file` from `start` to `end`."""
 
     def __init__(self, file: BinaryIO, head: bytes, start: int, end: int) -> None:
@@ -46,7 +46,7 @@ class View:
         return data
 
 
-class OpenEndedMp3(View):
+class OpenEndedMp3(PatchedFile):
     """Claims to be far longer than it is, so that the estimate of its length is too."""
 
     def __init__(self, file: BinaryIO, head: bytes, start: int, end: int) -> None:
@@ -64,7 +64,7 @@ class OpenEndedMp3(View):
         return rest.count(self._head[:2]) > 2 + len(rest) // 20_000
 
 
-def whole_parts(file: BinaryIO) -> list[BinaryIO | View]:
+def whole_parts(file: BinaryIO) -> list[BinaryIO | PatchedFile]:
     """The file as one or more that libsndfile reads to their ends."""
     size, magic = file.seek(0, io.SEEK_END), _read(file, 0, 4)
     if magic == b"OggS":
@@ -73,7 +73,7 @@ def whole_parts(file: BinaryIO) -> list[BinaryIO | View]:
         return [_with_true_sizes(file, size, magic)]
     if magic == b"RF64" and _read(file, _RF64_DATA_SIZE, 8) == bytes(8):
         head = _read(file, 0, _RF64_DATA_SIZE) + struct.pack("<Q", size)
-        return [View(file, head, len(head), size)]
+        return [PatchedFile(file, head, len(head), size)]
     return [file]
 
 
@@ -90,12 +90,12 @@ def whole_mp3(file: BinaryIO) -> BinaryIO | OpenEndedMp3:
     return OpenEndedMp3(file, re.sub(rb"Xing|Info", bytes(4), head), start + len(head), size)
 
 
-def flac_without_length(file: BinaryIO) -> View:
+def flac_without_length(file: BinaryIO) -> PatchedFile:
     """A view in which the 36 bits of STREAMINFO that count the samples are 0, for unknown."""
     start = id3_length(file)
     *head, shared_byte = _read(file, start, _FLAC_SAMPLE_COUNT + 1)
     patched = bytes([*head, shared_byte & 0xF0, 0, 0, 0, 0])
-    return View(file, patched, start + len(patched), file.seek(0, io.SEEK_END))
+    return PatchedFile(file, patched, start + len(patched), file.seek(0, io.SEEK_END))
 
 
 def id3_length(file: BinaryIO) -> int:
@@ -110,13 +110,13 @@ def _read(file: BinaryIO, place: int, size: int) -> bytes:
     return file.read(size)
 
 
-def _ogg_links(file: BinaryIO, size: int) -> list[View]:
+def _ogg_links(file: BinaryIO, size: int) -> list[PatchedFile]:
     """A recorder that restarts, or `cat`, chains whole streams one after another."""
     data = _read(file, 0, -1)
     firsts = {page.start() for page in _FIRST_OGG_PAGE.finditer(data)}
     # Streams that play together have their first pages side by side.
     starts = {0} | {start for start in firsts if data.rfind(b"OggS", 0, start) not in firsts}
-    return [View(file, b"", start, end) for start, end in pairwise([*sorted(starts), size])]
+    return [PatchedFile(file, b"", start, end) for start, end in pairwise([*sorted(starts), size])]
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ _CHUNKS = {
 }
 
 
-def _with_true_sizes(file: BinaryIO, size: int, magic: bytes) -> BinaryIO | View:
+def _with_true_sizes(file: BinaryIO, size: int, magic: bytes) -> BinaryIO | PatchedFile:
     layout = _CHUNKS[magic]
     place, header = layout.first, layout.header
     uncounted = 0 if layout.counts_header else header.size
@@ -167,4 +167,4 @@ def _with_true_sizes(file: BinaryIO, size: int, magic: bytes) -> BinaryIO | View
     )
     if magic == b"riff":
         struct.pack_into("<Q", head, _W64_FILE_SIZE, len(head) + end - start)
-    return View(file, bytes(head), start, end)
+    return PatchedFile(file, bytes(head), start, end)

@@ -15,7 +15,7 @@ import numpy as np
 from earbench.audio.arrays import Floats
 from earbench.audio.formats import Format, unreadable
 from earbench.audio.framing import energy
-from earbench.audio.headers import View
+from earbench.audio.headers import PatchedFile
 from earbench.errors import InputError
 
 _BLOCK_FRAMES = 1 << 15
@@ -32,7 +32,7 @@ _FAINT_POWER = 10**-5.5
 def open_media(file: BinaryIO, name: str, kind: Format) -> Iterator["MediaStream"]:
     try:
         with av.open(
-            View(file, b"", 0, file.seek(0, io.SEEK_END)),
+            PatchedFile(file, b"", 0, file.seek(0, io.SEEK_END)),
             "r",
             format=kind.demuxer,
             container_options={"protocol_whitelist": "none"},

@@ -9,7 +9,13 @@ import soundfile
 
 from earbench.audio.arrays import Floats
 from earbench.audio.formats import FLAC, MP3, Format, unreadable
-from earbench.audio.headers import OpenEndedMp3, View, flac_without_length, whole_mp3, whole_parts
+from earbench.audio.headers import (
+    OpenEndedMp3,
+    PatchedFile,
+    flac_without_length,
+    whole_mp3,
+    whole_parts,
+)
 from earbench.audio.raw import RawFormat
 from earbench.audio.recording import AudioInfo, Limits
 from earbench.errors import LimitError
@@ -31,7 +37,7 @@ class SoundStream:
     """What libsndfile reads from the parts of a file, one after another."""
 
     def __init__(
-        self, parts: Sequence[BinaryIO | View], name: str, layout: dict[str, str | int]
+        self, parts: Sequence[BinaryIO | PatchedFile], name: str, layout: dict[str, str | int]
     ) -> None:
         self._parts, self._name = parts, name
         parts[0].seek(0)

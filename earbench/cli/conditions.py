@@ -39,12 +39,12 @@ def degrade(
 ) -> None:
     """Put a file, or each file of a folder, through a chain of steps."""
     from earbench.conditions import Chain, Signal
-    from earbench.conditions.batches import Clip, Output, write_all
+    from earbench.conditions.batches import CleanClip, Output, write_all
 
-    def read(clean: Path, degraded: Path, own_seed: int) -> Clip:
+    def read(clean: Path, degraded: Path, own_seed: int) -> CleanClip:
         recording = read_with_warnings(clean, channel, raw_rate, raw_encoding, raw_byte_order)
         signal = Signal(recording.samples, recording.rate, name=recording.name)
-        return Clip(signal, own_seed, degraded)
+        return CleanClip(signal, own_seed, degraded)
 
     output = Output(Chain.parse(chain), Path())
     files = _files_to_degrade(source, target, seed)

@@ -20,7 +20,7 @@ _MOST_SAMPLES = 10_000_000
 
 
 @dataclass(frozen=True)
-class Clip:
+class CleanClip:
     signal: Signal
     seed: int
     file: Path
@@ -36,7 +36,7 @@ class Output:
 
 
 def write_all(
-    clips: Iterable[Clip],
+    clips: Iterable[CleanClip],
     count: int,
     outputs: Sequence[Output],
     jobs: int,
@@ -52,8 +52,8 @@ def write_all(
         on_progress(done, count * len(outputs))
 
 
-def _batches(clips: Iterable[Clip], most_files: int) -> Iterator[list[Clip]]:
-    batch: list[Clip] = []
+def _batches(clips: Iterable[CleanClip], most_files: int) -> Iterator[list[CleanClip]]:
+    batch: list[CleanClip] = []
     for clip in clips:
         batch.append(clip)
         samples = sum(len(each.signal.samples) for each in batch)
@@ -65,7 +65,7 @@ def _batches(clips: Iterable[Clip], most_files: int) -> Iterator[list[Clip]]:
 
 
 def _in_threads(
-    batches: Iterable[list[Clip]], outputs: Sequence[Output], jobs: int
+    batches: Iterable[list[CleanClip]], outputs: Sequence[Output], jobs: int
 ) -> Iterator[int]:
     begun: deque[Future[int]] = deque()
     alone: Future[int] | None = None
@@ -86,7 +86,7 @@ def _in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def _write(batch: list[Clip], output: Output) -> int:
+def _write(batch: list[CleanClip], output: Output) -> int:
     try:
         results = output.chain.apply_all([c.signal for c in batch], [c.seed for c in batch])
     except InputError as error:

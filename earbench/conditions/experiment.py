@@ -10,7 +10,7 @@ from pathlib import Path
 
 from earbench.asr.sources import Source, find_speech
 from earbench.audio.decode import read_recording
-from earbench.conditions.batches import Clip, Output, write_all
+from earbench.conditions.batches import CleanClip, Output, write_all
 from earbench.conditions.chain import Chain
 from earbench.conditions.plan import Condition, Plan
 from earbench.conditions.step import Signal
@@ -86,14 +86,14 @@ class Experiment:
         _write_table(manifest, list(self._rows()))
         return manifest
 
-    def _clip(self, source: Source, warn: Callable[[str], object]) -> Clip:
+    def _clip(self, source: Source, warn: Callable[[str], object]) -> CleanClip:
         path = source.path
         recording = read_recording(path, name=str(path), raw=self.plan.raw, channel="mix")
         for warning in recording.warnings:
             # The sentences after the first are advice on scoring.
             warn(f"{path} {warning.partition('. ')[0].rstrip('.')}.")
         signal = Signal(recording.samples, recording.rate, name=recording.name)
-        return Clip(signal, self.seed(source), Path(f"{source.name}.wav"))
+        return CleanClip(signal, self.seed(source), Path(f"{source.name}.wav"))
 
     def _rows(self) -> Iterator[dict[str, str]]:
         for folder, condition in list(self.conditions.items())[1:]:

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from earbench.db.database import Database, in_lists, upsert
 from earbench.db.models.audio import Audio
 from earbench.db.models.base import now
-from earbench.db.models.studies import Evaluation, Item, StudyRow
+from earbench.db.models.studies import EvaluationRow, ItemRow, StudyRow
 from earbench.db.store import AudioStore, LostAudioError
 from earbench.errors import NotFoundError
 from earbench.scratch import remove_abandoned
@@ -131,8 +131,8 @@ def used_audio(session: Session) -> dict[str, int]:
 
 
 def studies_using(session: Session, sha256: str) -> Sequence[str]:
-    uses = (Item.reference == sha256) | (Item.degraded == sha256)
-    names = select(StudyRow.name).join(Item).where(uses).distinct().order_by(StudyRow.name)
+    uses = (ItemRow.reference == sha256) | (ItemRow.degraded == sha256)
+    names = select(StudyRow.name).join(ItemRow).where(uses).distinct().order_by(StudyRow.name)
     return session.scalars(names).all()
 
 
@@ -184,5 +184,5 @@ def _reclaim(database: Database, store: AudioStore, unused: ColumnElement[bool])
 
 
 def _unreferenced() -> list[ColumnElement[bool]]:
-    columns = (Item.reference, Item.degraded, Evaluation.reference, Evaluation.degraded)
+    columns = (ItemRow.reference, ItemRow.degraded, EvaluationRow.reference, EvaluationRow.degraded)
     return [~exists().where(column == Audio.sha256) for column in columns]

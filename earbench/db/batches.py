@@ -10,8 +10,8 @@ from earbench.db.database import upsert
 from earbench.db.items import pair_of, save_results
 from earbench.db.models.audio import Audio
 from earbench.db.models.base import now
-from earbench.db.models.batches import Batch, Task, TaskState
-from earbench.db.models.studies import Item, StudyRow, new_id
+from earbench.db.models.batches import BatchRow, Task, TaskState
+from earbench.db.models.studies import ItemRow, StudyRow, new_id
 from earbench.db.packed import note_changes, pack
 from earbench.db.studies import study_for_writing
 from earbench.errors import NotFoundError
@@ -27,7 +27,7 @@ _CACHED_PAIRS_IN_A_JOB = 128
 LOCAL = "local"
 _IS_LOCAL = Task.job.between(LOCAL, f"{LOCAL}z")
 
-StartTasks = Callable[[Session, Batch, Collection[int]], list[str]]
+StartTasks = Callable[[Session, BatchRow, Collection[int]], list[str]]
 """As `start_tasks`, but it also sees that the jobs will be run."""
 
 
@@ -39,9 +39,9 @@ class Job:
     pairs: dict[int, PairInput]
 
 
-def find_batch(session: Session, batch_id: str) -> tuple[Batch, StudyRow]:
+def find_batch(session: Session, batch_id: str) -> tuple[BatchRow, StudyRow]:
     found = session.execute(
-        select(Batch, StudyRow).join(StudyRow).where(Batch.id == batch_id)
+        select(BatchRow, StudyRow).join(StudyRow).where(BatchRow.id == batch_id)
     ).first()
     if found is None:
         raise NotFoundError(f"There is no batch {batch_id!r}.")
@@ -49,7 +49,9 @@ def find_batch(session: Session, batch_id: str) -> tuple[Batch, StudyRow]:
 
 
 def batches_of(session: Session, study: StudyRow) -> Sequence[str]:
-    newest_first = select(Batch.id).filter_by(study_id=study.id).order_by(Batch.created_at.desc())
+    newest_first = (
+        select(BatchRow.id).filter_by(study_id=study.id).order_by(BatchRow.created_at.desc())
+    )
     return session.scalars(newest_first).all()
 
 
@@ -59,11 +61,11 @@ def open_batch(
     digest: str,
     measures: list[str] | None,
     item_ids: Sequence[int],
-) -> Batch:
+) -> BatchRow:
     """The study's batch of this digest, with a task for each item. No task is started."""
-    batch = session.scalar(select(Batch).filter_by(study_id=study.id, digest=digest))
+    batch = session.scalar(select(BatchRow).filter_by(study_id=study.id, digest=digest))
     if batch is None:
-        batch = Batch(study_id=study.id, digest=digest, measures=measures)
+        batch = BatchRow(study_id=study.id, digest=digest, measures=measures)
         session.add(batch)
         session.flush()
     elif batch.id != batches_of(session, study)[0]:
@@ -76,31 +78,31 @@ def open_batch(
     return batch
 
 
-def note_submission(session: Session, batch: Batch) -> None:
+def note_submission(session: Session, batch: BatchRow) -> None:
     """Record that a batch brought its items' pairs, and mark the items that it left behind.
 
     A batch repeats an earlier one if it names any of that one's items, with other audio or with the
     same measures. One that only adds items, or measures, repeats nothing.
     """
-    is_named = Item.id.in_(select(Task.item_id).filter_by(batch_id=batch.id))
+    is_named = ItemRow.id.in_(select(Task.item_id).filter_by(batch_id=batch.id))
     earlier = session.execute(
-        select(Batch, func.count().filter(Item.diagnostics.is_(None)))
-        .join(Item, Item.submitted_in == Batch.id)
+        select(BatchRow, func.count().filter(ItemRow.diagnostics.is_(None)))
+        .join(ItemRow, ItemRow.submitted_in == BatchRow.id)
         .where(is_named)
-        .group_by(Batch.id)
+        .group_by(BatchRow.id)
     )
     repeated = [old.id for old, new_pairs in earlier if new_pairs or old.measures == batch.measures]
-    of_study = update(Item).filter_by(study_id=batch.study_id)
-    of_study = of_study.returning(Item.id).execution_options(synchronize_session=False)
-    left = of_study.where(Item.submitted_in.in_(repeated)).values(left_behind=True)
-    brought = of_study.where(is_named, Item.left_behind | Item.submitted_in.is_(None))
+    of_study = update(ItemRow).filter_by(study_id=batch.study_id)
+    of_study = of_study.returning(ItemRow.id).execution_options(synchronize_session=False)
+    left = of_study.where(ItemRow.submitted_in.in_(repeated)).values(left_behind=True)
+    brought = of_study.where(is_named, ItemRow.left_behind | ItemRow.submitted_in.is_(None))
     changed = {*session.scalars(left)}
     changed.update(session.scalars(brought.values(submitted_in=batch.id, left_behind=False)))
     note_changes(session, session.get_one(StudyRow, batch.study_id), changed)
 
 
 def start_tasks(
-    session: Session, batch: Batch, cached: Collection[int], prefix: str = ""
+    session: Session, batch: BatchRow, cached: Collection[int], prefix: str = ""
 ) -> list[str]:
     """Make every failed or cancelled task pending. Returns the jobs to be queued for them.
 
@@ -109,12 +111,12 @@ def start_tasks(
     reference, degraded = aliased(Audio), aliased(Audio)
     tasks = session.execute(
         select(Task.item_id, func.coalesce(reference.size, 0) + degraded.size)
-        .join_from(Task, Item)
-        .outerjoin(reference, Item.reference == reference.sha256)
-        .join(degraded, Item.degraded == degraded.sha256)
+        .join_from(Task, ItemRow)
+        .outerjoin(reference, ItemRow.reference == reference.sha256)
+        .join(degraded, ItemRow.degraded == degraded.sha256)
         .where(Task.batch_id == batch.id, Task.state.in_(("failed", "cancelled")))
         # Neighbours share a reference, which is then analysed once.
-        .order_by(Item.reference, Item.id)
+        .order_by(ItemRow.reference, ItemRow.id)
     ).all()
     quick = [item_id for item_id, _ in tasks if item_id in cached]
     tasks = [task for task in tasks if task.item_id not in cached]
@@ -159,7 +161,7 @@ def reassign_local_jobs(session: Session, batch_id: str) -> list[str]:
     return assign_jobs(session, batch_id, list(groups.values()))
 
 
-def cancel_tasks(session: Session, batch: Batch) -> None:
+def cancel_tasks(session: Session, batch: BatchRow) -> None:
     pending = update(Task).filter_by(batch_id=batch.id, state="pending")
     session.execute(pending.values(state="cancelled", job=None))
 
@@ -167,13 +169,13 @@ def cancel_tasks(session: Session, batch: Batch) -> None:
 def load_job(session: Session, job_id: str) -> Job | None:
     """What is left of a job, or None if nothing is."""
     rows = session.execute(
-        select(Item, Batch.measures, StudyRow.name)
+        select(ItemRow, BatchRow.measures, StudyRow.name)
         .select_from(Task)
-        .join(Item, Item.id == Task.item_id)
-        .join(Batch, Batch.id == Task.batch_id)
-        .join(StudyRow, StudyRow.id == Batch.study_id)
+        .join(ItemRow, ItemRow.id == Task.item_id)
+        .join(BatchRow, BatchRow.id == Task.batch_id)
+        .join(StudyRow, StudyRow.id == BatchRow.study_id)
         .where(Task.job == job_id)
-        .order_by(Item.reference, Item.id)
+        .order_by(ItemRow.reference, ItemRow.id)
     ).all()
     if not rows:
         return None
@@ -216,7 +218,7 @@ def finish_tasks(session: Session, job: Job, results: Mapping[int, PairScores | 
             pack(session, study)
 
 
-def count_tasks(session: Session, batch: Batch) -> dict[TaskState, int]:
+def count_tasks(session: Session, batch: BatchRow) -> dict[TaskState, int]:
     counts: dict[TaskState, int] = {"pending": 0, "done": 0, "failed": 0, "cancelled": 0}
     by_state = select(Task.state, func.count()).filter_by(batch_id=batch.id).group_by(Task.state)
     counts.update((state, count) for state, count in session.execute(by_state))

@@ -15,13 +15,13 @@ from sqlalchemy.orm import Session
 
 from earbench.db.bulk import fetch_columns, fetch_rows
 from earbench.db.models.ratings import Rating
-from earbench.db.models.studies import ChangedItem, Item, ItemScore
+from earbench.db.models.studies import ChangedItem, ItemRow, ItemScore
 from earbench.scoring.catalogue import catalogue
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.study.pairs import DIAGNOSTIC_KINDS, diagnostic_columns
 from earbench.study.scores import sub_scores_in
 
-Part = Literal["items", "ratings", "pairs", "events"]
+ItemPart = Literal["items", "ratings", "pairs", "events"]
 Column = Floats | Labels
 
 # Raise it when a reader below changes its columns, so that packed copies of the old ones go unread.
@@ -50,7 +50,7 @@ class Rows:
     study_id: int
     only_changed: bool
 
-    def read(self, part: Part) -> ItemColumns:
+    def read(self, part: ItemPart) -> ItemColumns:
         return _READERS[part](self)
 
     def columns(self, query: Select[*tuple[Any, ...]], **values: Any) -> list[list[Any]]:
@@ -77,8 +77,12 @@ def _narrowed(query: Select[*tuple[Any, ...]], only_changed: bool) -> Select[*tu
 
 
 _ITEMS = select(
-    Item.id, Item.name, Item.condition, cast(Item.tags, Text), cast(Item.imported_scores, Text)
-).order_by(Item.id)
+    ItemRow.id,
+    ItemRow.name,
+    ItemRow.condition,
+    cast(ItemRow.tags, Text),
+    cast(ItemRow.imported_scores, Text),
+).order_by(ItemRow.id)
 _SCORES = select(
     *(ItemScore.item_id, ItemScore.measure, ItemScore.value, ItemScore.version),
     case((ItemScore.value.is_(None), ItemScore.rest["error"].as_string())),
@@ -88,9 +92,15 @@ _RATINGS = select(
     *(Rating.mos, Rating.std, Rating.votes, Rating.ci95, Rating.from_votes),
 ).order_by(Rating.item_id, Rating.scale, Rating.panel)
 _PAIRS = select(
-    *(Item.id, Item.left_behind, cast(Item.diagnostics, Text), Item.reference, Item.degraded),
-    *(cast(Item.options, Text), cast(Item.warnings, Text), Item.error["message"].as_string()),
-).order_by(Item.id)
+    ItemRow.id,
+    ItemRow.left_behind,
+    cast(ItemRow.diagnostics, Text),
+    ItemRow.reference,
+    ItemRow.degraded,
+    cast(ItemRow.options, Text),
+    cast(ItemRow.warnings, Text),
+    ItemRow.error["message"].as_string(),
+).order_by(ItemRow.id)
 _DETAILS = (
     select(ItemScore.item_id, cast(ItemScore.rest, Text))
     .where(ItemScore.measure == bindparam("measure"), ItemScore.rest.is_not(None))
@@ -98,7 +108,7 @@ _DETAILS = (
 )
 
 
-def layout_of(part: Part) -> bytes:
+def layout_of(part: ItemPart) -> bytes:
     """What decides a part's columns besides its rows. Releases and plug-ins can change it."""
     declared = {"pairs": DIAGNOSTIC_KINDS, "events": _detailed_measures()}.get(part)
     return repr((_LAYOUT_VERSION, declared)).encode()
@@ -215,7 +225,7 @@ def spread(column: Column, places: Indices, size: int) -> Any:
     return values
 
 
-_READERS: dict[Part, Callable[[Rows], ItemColumns]] = {
+_READERS: dict[ItemPart, Callable[[Rows], ItemColumns]] = {
     "items": _items,
     "ratings": _ratings,
     "pairs": _pairs,

@@ -27,7 +27,7 @@ from sqlalchemy.orm import Session
 from earbench.db.bulk import fetch_columns, fetch_rows, insert_columns
 from earbench.db.database import any_contains, in_lists, upsert
 from earbench.db.models.batches import Task, TaskState
-from earbench.db.models.studies import Item, ItemScore, StudyRow
+from earbench.db.models.studies import ItemRow, ItemScore, StudyRow
 from earbench.db.packed import note_changes
 from earbench.db.ratings import note_other_audio
 from earbench.errors import NotFoundError
@@ -48,16 +48,25 @@ _ANY_SCORE = (
     .limit(1)
 )
 _NAMED = select(
-    *(Item.id, Item.name, Item.condition, Item.tags, Item.imported_scores, Item.left_behind),
-    *(Item.reference, Item.degraded, Item.reference_name, Item.degraded_name, Item.options),
-).where(Item.study_id == bindparam("study"), Item.name.in_(bindparam("names")))
+    ItemRow.id,
+    ItemRow.name,
+    ItemRow.condition,
+    ItemRow.tags,
+    ItemRow.imported_scores,
+    ItemRow.left_behind,
+    ItemRow.reference,
+    ItemRow.degraded,
+    ItemRow.reference_name,
+    ItemRow.degraded_name,
+    ItemRow.options,
+).where(ItemRow.study_id == bindparam("study"), ItemRow.name.in_(bindparam("names")))
 _NEWEST = (
-    select(Item.id)
+    select(ItemRow.id)
     .filter_by(study_id=bindparam("study"))
-    .order_by(Item.id.desc())
+    .order_by(ItemRow.id.desc())
     .limit(bindparam("count"))
 )
-_SEARCHED = (Item.name, Item.condition)
+_SEARCHED = (ItemRow.name, ItemRow.condition)
 
 
 @dataclass(frozen=True)
@@ -71,25 +80,25 @@ class ItemUpdate:
     imported_scores: Mapping[str, float] = field(default_factory=dict)
 
 
-def find_item(session: Session, study: StudyRow, name: str) -> Item:
-    item = session.scalar(select(Item).where(Item.study_id == study.id, Item.name == name))
+def find_item(session: Session, study: StudyRow, name: str) -> ItemRow:
+    item = session.scalar(select(ItemRow).where(ItemRow.study_id == study.id, ItemRow.name == name))
     if item is None:
         raise NotFoundError(f"Study {study.name!r} has no item named {name!r}.")
     return item
 
 
-def items_of(session: Session, study: StudyRow) -> Iterable[Item]:
-    return session.scalars(select(Item).where(Item.study_id == study.id).order_by(Item.id))
+def items_of(session: Session, study: StudyRow) -> Iterable[ItemRow]:
+    return session.scalars(select(ItemRow).where(ItemRow.study_id == study.id).order_by(ItemRow.id))
 
 
 def lacks_a_reference(session: Session, study_name: str) -> bool:
     """Whether any of a study's recordings has none."""
-    alone = select(Item.id).join(StudyRow).where(StudyRow.name == study_name)
-    alone = alone.where(Item.reference.is_(None), Item.degraded.is_not(None))
+    alone = select(ItemRow.id).join(StudyRow).where(StudyRow.name == study_name)
+    alone = alone.where(ItemRow.reference.is_(None), ItemRow.degraded.is_not(None))
     return session.scalar(alone.limit(1)) is not None
 
 
-def pair_of(item: Item | Row[*tuple[Any, ...]]) -> PairInput | None:
+def pair_of(item: ItemRow | Row[*tuple[Any, ...]]) -> PairInput | None:
     if item.degraded is None:
         return None
     return PairInput(
@@ -146,7 +155,7 @@ def _change_items(
         if any(stored[column] != value for column, value in values.items()):
             rows.append({"id": item.id, **values})
     if rows:
-        session.execute(update(Item), rows)
+        session.execute(update(ItemRow), rows)
     for measures, item_ids in outdated.items():
         _forget_results(session, item_ids, measures)
     note_other_audio(session, other_audio)
@@ -168,7 +177,7 @@ def _add_items(session: Session, study: StudyRow, new: Sequence[ItemUpdate]) -> 
         pairs = [_pair_columns(entry.pair) for entry in new]
         columns |= {name: [pair[name] for pair in pairs] for name in pairs[0]}
         columns["options"] = [None if o is None else json.dumps(o) for o in columns["options"]]
-    insert_columns(session, Item, columns)
+    insert_columns(session, ItemRow, columns)
     # The study is locked, and ids rise.
     [newest] = fetch_columns(session, _NEWEST, study=study.id, count=len(new))
     return newest[::-1]
@@ -202,7 +211,7 @@ def save_results(
         for name, score in result.scores.items():
             score_rows[is_reusable(score)].append({**key, "measure": name, **_score_columns(score)})
     if item_rows:
-        session.execute(update(Item), item_rows)
+        session.execute(update(ItemRow), item_rows)
     write = upsert(session, ItemScore)
     for is_of_the_pair, rows in score_rows.items():
         replace = write.on_conflict_do_update(
@@ -226,38 +235,41 @@ def search_items(
     only_names: Sequence[str] | None = None,
     offset: int,
     limit: int,
-) -> tuple[Sequence[Item], int]:
+) -> tuple[Sequence[ItemRow], int]:
     """A page of items, in the order of `only_names` or as added, and how many match in all."""
-    filters = [Item.study_id == study.id]
+    filters = [ItemRow.study_id == study.id]
     if text:
         filters.append(any_contains(_SEARCHED, text))
     if condition is not None:
-        filters.append(Item.condition == condition)
+        filters.append(ItemRow.condition == condition)
     if batch_id is not None:
         tasks = select(Task.item_id).filter_by(batch_id=batch_id)
-        filters.append(Item.id.in_(tasks.filter_by(state=state) if state else tasks))
+        filters.append(ItemRow.id.in_(tasks.filter_by(state=state) if state else tasks))
     if only_names is not None:
         # There may be more of them than a statement can bind.
         if len(filters) > 1:
-            matching = set(session.scalars(select(Item.name).where(*filters)))
+            matching = set(session.scalars(select(ItemRow.name).where(*filters)))
             only_names = [name for name in only_names if name in matching]
         names = only_names[offset : offset + limit]
-        named = select(Item).where(Item.study_id == study.id, Item.name.in_(names))
+        named = select(ItemRow).where(ItemRow.study_id == study.id, ItemRow.name.in_(names))
         found = {item.name: item for item in session.scalars(named)}
         return [found[name] for name in names if name in found], len(only_names)
-    ids = select(Item.id).where(*filters).order_by(Item.id).offset(offset).limit(limit)
-    total = session.scalar(select(func.count()).select_from(Item).where(*filters)) or 0
-    return session.scalars(select(Item).where(Item.id.in_(ids)).order_by(Item.id)).all(), total
+    ids = select(ItemRow.id).where(*filters).order_by(ItemRow.id).offset(offset).limit(limit)
+    total = session.scalar(select(func.count()).select_from(ItemRow).where(*filters)) or 0
+    page = select(ItemRow).where(ItemRow.id.in_(ids)).order_by(ItemRow.id)
+    return session.scalars(page).all(), total
 
 
 def names_containing(session: Session, study: StudyRow, text: str) -> set[str]:
     """Of the items that `search_items` finds for this text."""
-    matching = select(Item.name).where(Item.study_id == study.id, any_contains(_SEARCHED, text))
+    matching = select(ItemRow.name).where(
+        ItemRow.study_id == study.id, any_contains(_SEARCHED, text)
+    )
     return set(session.scalars(matching))
 
 
 def scores_of(
-    session: Session, study: StudyRow, items: Sequence[Item]
+    session: Session, study: StudyRow, items: Sequence[ItemRow]
 ) -> dict[int, dict[str, dict[str, Any]]]:
     """By item and name, every field of each `Score`. Building the records would take far longer.
 
@@ -299,7 +311,7 @@ def _forget_results(
         session.execute(delete(ItemScore).where(outdated_scores(ids, measures)))
         if measures is None:
             untried = {"diagnostics": None, "warnings": None, "error": None}
-            session.execute(update(Item).where(Item.id.in_(ids)).values(untried))
+            session.execute(update(ItemRow).where(ItemRow.id.in_(ids)).values(untried))
         # Earlier batches scored, or are now scoring, a pair that the item no longer has.
         session.execute(
             update(Task).where(Task.item_id.in_(ids)).values(state="cancelled", job=None)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from earbench.db.models.listening import ListenerRow, ListeningTestRow, TrialRow
 from earbench.db.models.ratings import Rating
-from earbench.db.models.studies import Item, StudyRow
+from earbench.db.models.studies import ItemRow, StudyRow
 from earbench.db.studies import study_for_writing
 from earbench.errors import AccessError, NotFoundError
 from earbench.stats.labels import Indices
@@ -71,8 +71,8 @@ def is_panel_taken(session: Session, study: StudyRow, panel: str) -> bool:
 
 def reference_names(session: Session, study: StudyRow) -> dict[str, str]:
     """A file name for the hash of each reference."""
-    named = select(Item.reference, func.min(Item.reference_name)).filter_by(study_id=study.id)
-    rows = session.execute(named.group_by(Item.reference))
+    named = select(ItemRow.reference, func.min(ItemRow.reference_name)).filter_by(study_id=study.id)
+    rows = session.execute(named.group_by(ItemRow.reference))
     return {sha256: name for sha256, name in rows if sha256 and name}
 
 

@@ -15,8 +15,8 @@ from sqlalchemy.orm import Session
 
 from earbench.db.bulk import fetch_columns
 from earbench.db.database import Database, upsert
-from earbench.db.item_columns import Column, ItemColumns, Part, Rows, layout_of, spread
-from earbench.db.models.studies import ChangedItem, Item, PackedColumn, StudyRow
+from earbench.db.item_columns import Column, ItemColumns, ItemPart, Rows, layout_of, spread
+from earbench.db.models.studies import ChangedItem, ItemRow, PackedColumn, StudyRow
 from earbench.stats.labels import Indices, Labels
 
 # Rows serve for this many items, or for this share of a larger study.
@@ -26,7 +26,7 @@ _ID = "id"
 _NUMBER, _CODE = np.dtype("<f8"), np.dtype("<u4")
 
 _OF_STUDY: dict[str, object] = {"study_id": bindparam("study")}
-_ITEM_COUNT = select(func.count()).select_from(Item).filter_by(**_OF_STUDY)
+_ITEM_COUNT = select(func.count()).select_from(ItemRow).filter_by(**_OF_STUDY)
 _CHANGED_COUNT = select(func.count()).select_from(ChangedItem).filter_by(**_OF_STUDY)
 _CHANGED = select(ChangedItem.item_id).filter_by(**_OF_STUDY)
 _COPY = select(PackedColumn.name, PackedColumn.labels, PackedColumn.content).filter_by(
@@ -34,7 +34,7 @@ _COPY = select(PackedColumn.name, PackedColumn.labels, PackedColumn.content).fil
 )
 
 
-def read_part(session: Session, study: StudyRow, part: Part) -> ItemColumns:
+def read_part(session: Session, study: StudyRow, part: ItemPart) -> ItemColumns:
     copy = _read_copy(session, study, part) if study.packed_items else None
     if copy is None:
         return Rows(session, study.id, only_changed=False).read(part)
@@ -61,7 +61,7 @@ def pack(session: Session, study: StudyRow) -> None:
     if (session.scalar(unpacked, {"study": study.id}) or 0) <= most_unpacked(study):
         return
     session.flush()
-    parts = {part: read_part(session, study, part) for part in get_args(Part)}
+    parts = {part: read_part(session, study, part) for part in get_args(ItemPart)}
     _drop(session, study)
     for part, found in parts.items():
         encoded = {name: _encode(column) for name, column in found.columns.items()}
@@ -77,7 +77,7 @@ def most_unpacked(study: StudyRow) -> int:
 
 def pack_all(database: Database) -> None:
     """For a store that an earlier release wrote."""
-    large = select(Item.study_id).group_by(Item.study_id).having(func.count() > _FEW_ITEMS)
+    large = select(ItemRow.study_id).group_by(ItemRow.study_id).having(func.count() > _FEW_ITEMS)
     with database.reading() as session:
         ids = session.scalars(large).all()
     for study_id in ids:
@@ -86,7 +86,7 @@ def pack_all(database: Database) -> None:
                 pack(session, study)
 
 
-def _read_copy(session: Session, study: StudyRow, part: Part) -> ItemColumns | None:
+def _read_copy(session: Session, study: StudyRow, part: ItemPart) -> ItemColumns | None:
     stored = fetch_columns(session, _COPY, study=study.id, part=part)
     found = {name: encoded for name, *encoded in zip(*stored, strict=True)}
     layout, encoded_ids = found.pop(_ID)

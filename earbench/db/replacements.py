@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from earbench.db.database import in_lists
 from earbench.db.items import outdated_scores, pair_of
 from earbench.db.models.ratings import Rating
-from earbench.db.models.studies import Item, ItemScore, StudyRow
+from earbench.db.models.studies import ItemRow, ItemScore, StudyRow
 from earbench.db.packed import read_part
 from earbench.execution.pairs import PairInput, measures_changed
 from earbench.stats.labels import combine
@@ -29,12 +29,20 @@ def count_replaced_pairs(
     session: Session, study_name: str, pairs: Mapping[str, PairInput]
 ) -> ReplacedPairs:
     """`pairs` is by item name."""
-    columns = (Item.reference, Item.degraded, Item.reference_name, Item.degraded_name, Item.options)
-    stored = select(Item.id, Item.name, *columns).join(StudyRow).where(StudyRow.name == study_name)
+    columns = (
+        ItemRow.reference,
+        ItemRow.degraded,
+        ItemRow.reference_name,
+        ItemRow.degraded_name,
+        ItemRow.options,
+    )
+    stored = (
+        select(ItemRow.id, ItemRow.name, *columns).join(StudyRow).where(StudyRow.name == study_name)
+    )
     outdated: dict[tuple[str, ...] | None, list[int]] = defaultdict(list)
     with_other_audio = []
     for names in in_lists(list(pairs)):
-        for item in session.execute(stored.where(Item.name.in_(names))):
+        for item in session.execute(stored.where(ItemRow.name.in_(names))):
             if (old := pair_of(item)) and old != (new := pairs[item.name]):
                 outdated[measures_changed(old, new)].append(item.id)
                 if old.degraded != new.degraded:

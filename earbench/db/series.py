@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from earbench.db.database import any_contains, upsert
 from earbench.db.models.series import Pin, SeriesPolicy, Trunk
-from earbench.db.models.studies import Item, StudyRow
+from earbench.db.models.studies import ItemRow, StudyRow
 from earbench.errors import ConflictError, NotFoundError
 from earbench.gate.history import Member, Pins
 from earbench.gate.trunk import choose_trunk
@@ -172,10 +172,10 @@ def held_pin(session: Session, series: str) -> Pin | None:
 
 def audio_digest(session: Session, study: StudyRow) -> str:
     """Changes when an item is added, removed or given other audio, but not for MUSHRA's own."""
-    is_control = Item.degraded.is_(None) & Item.condition.in_(CONTROLS.values())
-    pairs = select(Item.name, Item.reference, Item.degraded).filter_by(study_id=study.id)
+    is_control = ItemRow.degraded.is_(None) & ItemRow.condition.in_(CONTROLS.values())
+    pairs = select(ItemRow.name, ItemRow.reference, ItemRow.degraded).filter_by(study_id=study.id)
     pairs = pairs.where(is_control.is_not(True))
     digest = hashlib.sha256()
-    for name, reference, degraded in session.execute(pairs.order_by(Item.id)):
+    for name, reference, degraded in session.execute(pairs.order_by(ItemRow.id)):
         digest.update(f"{name} {reference} {degraded}\n".encode())
     return digest.hexdigest()

@@ -7,9 +7,9 @@ from sqlalchemy import Select, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from earbench.db.database import any_contains, upsert
-from earbench.db.models.batches import Batch, Task
+from earbench.db.models.batches import BatchRow, Task
 from earbench.db.models.ratings import Vote
-from earbench.db.models.studies import Evaluation, Item, StudyRow, new_id
+from earbench.db.models.studies import EvaluationRow, ItemRow, StudyRow, new_id
 from earbench.errors import NotFoundError
 
 _FEW_ITEMS, _FEW_VOTES = 2_000, 20_000
@@ -17,17 +17,17 @@ _FEW_ITEMS, _FEW_VOTES = 2_000, 20_000
 _NAMED = select(StudyRow).where(StudyRow.name == bindparam("name"))
 _COUNTS = select(
     StudyRow.id,
-    select(func.count()).where(Item.study_id == StudyRow.id).scalar_subquery(),
+    select(func.count()).where(ItemRow.study_id == StudyRow.id).scalar_subquery(),
     select(func.count(Task.item_id.distinct()))
     .where(
         Task.state == "pending",
         Task.batch_id.in_(
-            select(Batch.id).where(Batch.study_id == StudyRow.id).correlate(StudyRow)
+            select(BatchRow.id).where(BatchRow.study_id == StudyRow.id).correlate(StudyRow)
         ),
     )
     .scalar_subquery(),
 ).where(StudyRow.id.in_(bindparam("ids")))
-_ITEMS_IN = select(Item.id).where(Item.study_id.in_(bindparam("ids")))
+_ITEMS_IN = select(ItemRow.id).where(ItemRow.study_id.in_(bindparam("ids")))
 _BEYOND_FEW = (
     _ITEMS_IN.offset(_FEW_ITEMS).limit(1),
     select(Vote.id).where(Vote.item_id.in_(_ITEMS_IN)).offset(_FEW_VOTES).limit(1),
@@ -100,8 +100,8 @@ def count_items(session: Session, studies: Sequence[StudyRow]) -> list[ItemCount
     return [counts[study.id] for study in studies]
 
 
-def find_evaluation(session: Session, evaluation_id: str) -> Evaluation:
-    evaluation = session.get(Evaluation, evaluation_id)
+def find_evaluation(session: Session, evaluation_id: str) -> EvaluationRow:
+    evaluation = session.get(EvaluationRow, evaluation_id)
     if evaluation is None:
         raise NotFoundError(f"There is no evaluation {evaluation_id!r}.")
     return evaluation

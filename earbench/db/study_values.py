@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from earbench.db.bulk import fetch_columns
 from earbench.db.item_columns import ItemColumns, Rows, read_details, spread
-from earbench.db.models.batches import Batch, Task
+from earbench.db.models.batches import BatchRow, Task
 from earbench.db.models.studies import StudyRow
 from earbench.db.packed import read_part
 from earbench.db.predictors import predicted_scale
@@ -29,11 +29,11 @@ T = TypeVar("T")
 
 _PENDING = select(Task.item_id).where(
     Task.state == "pending",
-    Task.batch_id.in_(select(Batch.id).filter_by(study_id=bindparam("study"))),
+    Task.batch_id.in_(select(BatchRow.id).filter_by(study_id=bindparam("study"))),
 )
 
 
-class Parts(NamedTuple):
+class StudyParts(NamedTuple):
     """What is slow to read, and so is left out of a `Study` unless it is asked for."""
 
     votes: bool = False
@@ -76,7 +76,9 @@ def read_study(session: Session, row: StudyRow) -> StoredStudy:
     return StoredStudy(study, items.ids)
 
 
-def read_parts(session: Session, row: StudyRow, stored: StoredStudy, parts: Parts) -> StoredStudy:
+def read_parts(
+    session: Session, row: StudyRow, stored: StoredStudy, parts: StudyParts
+) -> StoredStudy:
     """`stored`, which was read at the same revision, with these parts too."""
     study, ids = stored
     if parts.votes:

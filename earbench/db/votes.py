@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 from earbench.db.bulk import fetch_columns, insert_columns, nullable
 from earbench.db.database import in_lists
 from earbench.db.models.ratings import Rating, Vote
-from earbench.db.models.studies import Item, StudyRow
+from earbench.db.models.studies import ItemRow, StudyRow
 from earbench.db.packed import note_changes
 from earbench.db.ratings import rated_audio_of, write_ratings
 from earbench.stats.labels import Indices, Labels, Mask, combine
@@ -40,8 +40,8 @@ class StoredVotes:
 
 
 def read_votes(session: Session, study: StudyRow) -> StoredVotes:
-    of_study = _COLUMNS.join(Item).where(Item.study_id == study.id)
-    return _read(session, [of_study.order_by(Item.id, Vote.id)])
+    of_study = _COLUMNS.join(ItemRow).where(ItemRow.study_id == study.id)
+    return _read(session, [of_study.order_by(ItemRow.id, Vote.id)])
 
 
 def add_votes(session: Session, study: StudyRow, new: Votes, existing: Existing) -> tuple[int, int]:
@@ -61,7 +61,7 @@ def add_votes(session: Session, study: StudyRow, new: Votes, existing: Existing)
                 return 0, 0
             removed = superseded
 
-    last = select(func.max(Vote.delivery)).join(Item).where(Item.study_id == study.id)
+    last = select(func.max(Vote.delivery)).join(ItemRow).where(ItemRow.study_id == study.id)
     _write(session, study, stored, removed, new, (session.scalar(last) or 0) + 1)
     return len(new), int(removed.sum())
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earbench.gate.pairing import DECIMALS, Paired, Pairing
+from earbench.gate.pairing import DECIMALS, ItemPairing, Paired
 from earbench.gate.policy import Policy
 from earbench.gate.records import Change, Criterion, ItemChange, Rule, Verdict
 from earbench.gate.wording import amount, count_items, from_to
 from earbench.stats.inference import holm
 from earbench.stats.labels import Floats, Mask
-from earbench.stats.paired import ENOUGH_UNITS, Design, MeanChanges, SortedGains, worst_losses
+from earbench.stats.paired import ENOUGH_UNITS, MeanChanges, PairedDesign, SortedGains, worst_losses
 
 _MOST_WORST = 10
 # An item has changed once its score has moved by this share of the margin.
@@ -51,7 +51,7 @@ class ChangeTable:
         name: str,
         criterion: Criterion,
         paired: Paired,
-        design: Design,
+        design: PairedDesign,
         policy: Policy,
         lead: "ChangeTable | None" = None,
     ) -> None:
@@ -178,7 +178,7 @@ class ChangeTable:
         before, after = self.paired.baseline[row], self.paired.candidate[row]
         return from_to(before, after, self.criterion.unit)
 
-    def rulings(self, pairing: Pairing) -> dict[int, Ruling]:
+    def rulings(self, pairing: ItemPairing) -> dict[int, Ruling]:
         """For each condition that does not pass, the gravest rule that it breaks."""
         if self.criterion.role == "informs":
             return {}
@@ -203,7 +203,7 @@ class ChangeTable:
 
     def rows(
         self,
-        pairing: Pairing,
+        pairing: ItemPairing,
         conditions: list[str | None],
         rulings: dict[int, Ruling],
         is_broken: Mask,
@@ -262,7 +262,7 @@ class ChangeTable:
             elif -self.mean_gains[group] > _MARGINS_TOO_LARGE_FOR_CHANCE * self._margins[group]:
                 yield Ruling("undecided", "chance", f"{loss}, but the items scatter widely")
 
-    def _judge_items(self, group: int, pairing: Pairing) -> Iterator[Ruling]:
+    def _judge_items(self, group: int, pairing: ItemPairing) -> Iterator[Ruling]:
         for fault, mask in self.item_faults.items():
             if len(rows := np.flatnonzero(mask & (self.groups.codes == group))):
                 row = rows[np.argmin(np.nan_to_num(self.gains[rows]))]
@@ -307,7 +307,7 @@ class ChangeTable:
             return -np.abs(changes)
         return changes if self.criterion.higher_is_better else -changes
 
-    def _item(self, row: int, pairing: Pairing, is_broken: bool) -> ItemChange:
+    def _item(self, row: int, pairing: ItemPairing, is_broken: bool) -> ItemChange:
         before, after = self.paired.baseline[row], self.paired.candidate[row]
         return ItemChange(
             item=pairing.candidate.items[row],

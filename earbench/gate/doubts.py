@@ -11,7 +11,7 @@ import numpy as np
 from earbench.gate.changes import ChangeTable, Doubt
 from earbench.gate.columns import QUALITY, sub_scores
 from earbench.gate.facts import keeps_waveform
-from earbench.gate.pairing import Pairing
+from earbench.gate.pairing import ItemPairing
 from earbench.scoring.catalogue import catalogue
 
 _LEAST_TRADE = 0.1
@@ -21,7 +21,7 @@ _WAVEFORM_BIAS = 2
 
 
 def find_doubts(
-    lead: ChangeTable, tables: Mapping[str, ChangeTable], pairing: Pairing, resolution: float
+    lead: ChangeTable, tables: Mapping[str, ChangeTable], pairing: ItemPairing, resolution: float
 ) -> dict[int, Doubt]:
     """For each condition on which the leading measure's change is too small to be trusted."""
     parts = [tables[name] for name in sub_scores() if name in tables and lead.name == QUALITY]

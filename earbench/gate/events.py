@@ -9,7 +9,7 @@ import scipy
 
 from earbench.gate.changes import ChangeTable
 from earbench.gate.columns import quality_details
-from earbench.gate.pairing import Pairing
+from earbench.gate.pairing import ItemPairing
 from earbench.scoring.events import Event, events_in
 
 _NEAR_S = 0.1
@@ -24,7 +24,7 @@ class NewEvents:
 
 
 def find_new_events(
-    pairing: Pairing, quality: ChangeTable, least_severity: float, alpha: float
+    pairing: ItemPairing, quality: ChangeTable, least_severity: float, alpha: float
 ) -> NewEvents:
     ours, theirs = quality_details(pairing.candidate), quality_details(pairing.baseline)
     new: dict[int, list[Event]] = {}

@@ -34,7 +34,7 @@ class Pins(NamedTuple):
     held: Member | None
 
 
-class Basis(NamedTuple):
+class VerdictBasis(NamedTuple):
     """What a study is judged against."""
 
     baseline: Member | None
@@ -54,14 +54,14 @@ class Judged(NamedTuple):
 @dataclass(frozen=True)
 class JudgedMember:
     study: Member
-    basis: Basis
+    basis: VerdictBasis
     verdict: str
     is_complete: bool
     is_sound: bool
     """Whether it is on the trunk and passed, or was accepted, or starts the series."""
 
 
-Judge = Callable[[Member, Basis], Judged]
+Judge = Callable[[Member, VerdictBasis], Judged]
 
 
 class History:
@@ -76,12 +76,12 @@ class History:
         self.trunk = trunk or choose_trunk(series, [study.branch for study in self.members]).branch
         self._judge = judge
 
-    def basis_of(self, candidate: Member) -> Basis:
+    def basis_of(self, candidate: Member) -> VerdictBasis:
         """As `walk` finds it. For a study outside the series, a newer pin holds too."""
         held = self.pins.held
         if held and held != candidate and (held < candidate or candidate not in self.members):
             return self._pinned(held)
-        basis = Basis(None)
+        basis = VerdictBasis(None)
         for step in self.walk(self._eligible([s for s in self.members if s < candidate])):
             basis = self._after(basis, step)
         return basis
@@ -109,7 +109,7 @@ class History:
 
     def walk(self, studies: Sequence[Member]) -> Iterator[JudgedMember]:
         """Judge studies from the oldest on. A pin holds for those that are newer than it."""
-        held, rolling = self.pins.held, Basis(None)
+        held, rolling = self.pins.held, VerdictBasis(None)
         for study in studies:
             basis = self._pinned(held) if held and held < study else rolling
             judged = self._judge(study, basis)
@@ -119,17 +119,17 @@ class History:
             rolling = self._after(rolling, step)
             yield step
 
-    def _after(self, basis: Basis, step: JudgedMember) -> Basis:
+    def _after(self, basis: VerdictBasis, step: JudgedMember) -> VerdictBasis:
         if not step.is_sound:
             return basis
         starts_anew = basis.accepted is None or step.study in self.pins.accepted
-        return Basis(step.study, step.study if starts_anew else basis.accepted)
+        return VerdictBasis(step.study, step.study if starts_anew else basis.accepted)
 
-    def _pinned(self, held: Member) -> Basis:
+    def _pinned(self, held: Member) -> VerdictBasis:
         if held in self.pins.accepted:
-            return Basis(held, held)
+            return VerdictBasis(held, held)
         message = f"{held.name} was given other items or audio after it was pinned."
-        return Basis(held, held, (Finding(code="pin_changed", message=message),))
+        return VerdictBasis(held, held, (Finding(code="pin_changed", message=message),))
 
     def explain_choice(
         self, study: Member, baseline: Member | None, is_complete: bool

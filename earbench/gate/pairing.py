@@ -43,7 +43,7 @@ class Paired:
         return self.changes.round(DECIMALS)
 
 
-class Pairing:
+class ItemPairing:
     """Masks and arrays run over the candidate's items. An item is reported for one cause only."""
 
     def __init__(self, candidate: Study, baseline: Study | None) -> None:

@@ -12,7 +12,7 @@ from earbench.gate.curves import rate_quality, unreadable_bitrates
 from earbench.gate.doubts import find_doubts
 from earbench.gate.events import NewEvents, find_new_events
 from earbench.gate.listeners import listeners_findings, settle
-from earbench.gate.pairing import Pairing
+from earbench.gate.pairing import ItemPairing
 from earbench.gate.policy import Policy
 from earbench.gate.records import (
     OPENINGS,
@@ -27,7 +27,7 @@ from earbench.gate.records import (
 from earbench.gate.wording import count_items
 from earbench.gate.worst import WorstItems
 from earbench.stats.labels import Labels
-from earbench.stats.paired import Design
+from earbench.stats.paired import PairedDesign
 from earbench.study.study import Study
 
 NO_BASELINE = Finding(
@@ -49,7 +49,7 @@ def judge(
 
     A brief one leaves out the changes that have no bearing on the verdict.
     """
-    pairing = Pairing(candidate, baseline)
+    pairing = ItemPairing(candidate, baseline)
     criteria = select_criteria(pairing.baseline, policy)
     tables = _tabulate(pairing, criteria, policy)
     criteria = {name: c for name, c in criteria.items() if name in tables or _is_judge(c)}
@@ -110,7 +110,7 @@ def compare(
 
 def creep(candidate: Study, accepted: Study, policy: Policy) -> list[Finding]:
     """Losses that were each within the margin, and together are not."""
-    pairing = Pairing(candidate, accepted)
+    pairing = ItemPairing(candidate, accepted)
     criteria = select_criteria(accepted, policy)
     gated = {name: each for name, each in criteria.items() if each.role != "informs"}
     if not any(table.has_worse_mean for table in _tabulate(pairing, gated, policy).values()):
@@ -160,7 +160,7 @@ def _is_judge(criterion: Criterion) -> bool:
 
 
 def _tabulate(
-    pairing: Pairing, criteria: Mapping[str, Criterion], policy: Policy
+    pairing: ItemPairing, criteria: Mapping[str, Criterion], policy: Policy
 ) -> dict[str, ChangeTable]:
     """By condition, for each measure and fact that some item has."""
     values = {
@@ -186,12 +186,12 @@ def _deciding(tables: Mapping[str, ChangeTable]) -> Mapping[str, ChangeTable]:
     return {name: t for name, t in tables.items() if t.may_fail or _is_judge(t.criterion)}
 
 
-def _design(study: Study, groups: Labels) -> Design:
-    return Design.of(groups, study.talkers, study.pairs.references)
+def _design(study: Study, groups: Labels) -> PairedDesign:
+    return PairedDesign.of(groups, study.talkers, study.pairs.references)
 
 
 def _changes(
-    pairing: Pairing, tables: Mapping[str, ChangeTable], policy: Policy
+    pairing: ItemPairing, tables: Mapping[str, ChangeTable], policy: Policy
 ) -> Iterator[Change]:
     """Measure by measure: all the conditions together, if there are several, and then each."""
     study = pairing.candidate
@@ -217,7 +217,7 @@ def _changes(
 
 
 def _check_setting(
-    pairing: Pairing, criteria: Mapping[str, Criterion], policy: Policy
+    pairing: ItemPairing, criteria: Mapping[str, Criterion], policy: Policy
 ) -> Iterator[Finding]:
     """Findings that keep a comparison from passing when it judged nothing."""
     for study in (pairing.candidate, pairing.baseline):
@@ -257,7 +257,7 @@ def _put_down_to_chance(
 
 
 def _next_step(
-    pairing: Pairing, changes: list[Change], criteria: Mapping[str, Criterion]
+    pairing: ItemPairing, changes: list[Change], criteria: Mapping[str, Criterion]
 ) -> str | None:
     is_open = any(c.verdict == "undecided" and criteria[c.measure].role == "leads" for c in changes)
     if not (is_open and pairing.has_both_recordings.any()):
@@ -266,7 +266,7 @@ def _next_step(
 
 
 def _conclude(
-    pairing: Pairing,
+    pairing: ItemPairing,
     findings: list[Finding],
     changes: list[Change],
     criteria: Mapping[str, Criterion],

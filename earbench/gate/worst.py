@@ -7,7 +7,7 @@ import numpy as np
 from earbench.gate.changes import ChangeTable
 from earbench.gate.columns import sub_scores
 from earbench.gate.events import NewEvents
-from earbench.gate.pairing import Pairing
+from earbench.gate.pairing import ItemPairing
 from earbench.gate.records import MOST_NAMED, Finding, WorseItem
 from earbench.scoring.events import Event
 from earbench.stats.labels import Indices
@@ -22,7 +22,7 @@ class WorstItems:
     """Those that fail by themselves come first, and then those that lost most."""
 
     def __init__(
-        self, pairing: Pairing, tables: Mapping[str, ChangeTable], events: NewEvents
+        self, pairing: ItemPairing, tables: Mapping[str, ChangeTable], events: NewEvents
     ) -> None:
         self._pairing = pairing
         self._tables = tables

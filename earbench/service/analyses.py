@@ -6,7 +6,7 @@ from functools import partial
 from earbench.db.items import names_containing
 from earbench.db.predictors import save_predictor
 from earbench.db.studies import find_study
-from earbench.db.study_values import Parts
+from earbench.db.study_values import StudyParts
 from earbench.documents.ratings import PredictorRequest
 from earbench.scoring.catalogue import catalogue
 from earbench.service import caches
@@ -29,12 +29,12 @@ def analyse(
 ) -> bytes:
     """`analysis` gets a view of each named study and the query. Gives it in the query's format."""
     request = (analysis, query.model_dump_json())
-    parts = Parts(query.reads_votes, query.reads_pairs, few_votes=True)
+    parts = StudyParts(query.reads_votes, query.reads_pairs, few_votes=True)
     return answer_from(service, names, request, partial(_render, analysis, query), parts)
 
 
 def count_recognitions(service: Service, name: str, where: Sequence[str]) -> bytes:
-    request, parts = (pool_counts, tuple(where)), Parts(details_of=counted_measures())
+    request, parts = (pool_counts, tuple(where)), StudyParts(details_of=counted_measures())
     return answer_from(service, [name], request, partial(_count, where), parts)
 
 
@@ -51,17 +51,17 @@ def export(
     if rows in ("ratings", "votes"):
         chosen = {"scale": selection.scale, "panel": selection.panel}
         kept |= {column: {value} for column, value in chosen.items() if value}
-    parts = Parts(votes=rows == "votes", pairs=rows == "scores", events=rows == "events")
+    parts = StudyParts(votes=rows == "votes", pairs=rows == "scores", events=rows == "events")
     return apply_to(service, [name], partial(_export, rows, format, kept), parts)
 
 
 def export_whole(service: Service, name: str) -> bytes:
     detailed = tuple(n for n, m in catalogue().items() if m.counts_of or m.finds_events)
-    return apply_to(service, [name], Study.to_json, Parts(True, True, True, detailed))
+    return apply_to(service, [name], Study.to_json, StudyParts(True, True, True, detailed))
 
 
 def fit_predictor(service: Service, request: PredictorRequest) -> StoredPredictor:
-    parts = Parts(votes=request.changes_votes)
+    parts = StudyParts(votes=request.changes_votes)
     fitted = apply_to(service, [request.study], partial(_calibrate, request), parts)
     with service.database.writing() as session:
         return save_predictor(session, request.name, fitted)

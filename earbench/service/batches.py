@@ -12,7 +12,7 @@ from earbench.db.audio import hold_audio
 from earbench.db.batches import StartTasks, find_batch, note_submission, open_batch, queue_depth
 from earbench.db.cached_scores import wholly_cached
 from earbench.db.items import ItemUpdate, items_of, lacks_a_reference, pair_of, put_items
-from earbench.db.models.batches import Batch
+from earbench.db.models.batches import BatchRow
 from earbench.db.models.studies import StudyRow
 from earbench.db.replacements import count_replaced_pairs
 from earbench.db.series import label_study
@@ -86,7 +86,7 @@ def _has_references(service: Service, study_name: str) -> bool:
 def _start(
     service: Service,
     session: Session,
-    batch: Batch,
+    batch: BatchRow,
     start_tasks: StartTasks,
     cached: Collection[int],
 ) -> None:

@@ -27,7 +27,7 @@ from earbench.db.series import (
 from earbench.db.studies import find_study, id_of, is_large
 from earbench.errors import InputError, NotFoundError
 from earbench.gate import verdict
-from earbench.gate.history import Basis, History, Judged, Member
+from earbench.gate.history import History, Judged, Member, VerdictBasis
 from earbench.gate.outline import Outline, outline_of
 from earbench.gate.policy import Policy
 from earbench.gate.records import Comparison
@@ -64,7 +64,7 @@ def compare_stored(
             else baseline
         )
     if isinstance(chosen, Member):
-        return compare_members(studies, study, Basis(chosen), policy)
+        return compare_members(studies, study, VerdictBasis(chosen), policy)
     basis = chosen.history.basis_of(study)
     comparison = compare_members(studies, study, basis, policy)
     chosen.remember()
@@ -73,7 +73,7 @@ def compare_stored(
 
 
 def compare_members(
-    studies: GateStudies, study: Member, basis: Basis, policy: Policy
+    studies: GateStudies, study: Member, basis: VerdictBasis, policy: Policy
 ) -> Comparison:
     def work_out() -> bytes:
         misses = studies.misses
@@ -100,7 +100,7 @@ def _apply(
     gate: Callable[..., Comparison],
     studies: GateStudies,
     study: Member,
-    basis: Basis,
+    basis: VerdictBasis,
     policy: Policy,
 ) -> Comparison:
     if basis.baseline is None:
@@ -140,7 +140,7 @@ class StoredSeries:
             with self._database.writing() as session:
                 remember_verdicts(session, self.history.series, self._digest, self._new)
 
-    def _judge(self, study: Member, basis: Basis) -> Judged:
+    def _judge(self, study: Member, basis: VerdictBasis) -> Judged:
         revisions, kept = _revisions(study, basis), self._kept.get(study.id)
         if kept is None or kept.revisions != revisions:
             misses = self._studies.misses
@@ -155,7 +155,7 @@ class StoredSeries:
         return Judged(kept.verdict, kept.is_complete)
 
 
-def _revisions(study: Member, basis: Basis) -> str:
+def _revisions(study: Member, basis: VerdictBasis) -> str:
     members = (study, basis.baseline, basis.accepted)
     return " ".join([*(each.revision for each in members if each), str(len(basis.findings))])
 

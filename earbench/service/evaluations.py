@@ -5,8 +5,8 @@ from sqlalchemy.orm import Session
 from earbench.db.audio import Upload, mark_stored, write_files
 from earbench.db.cached_scores import remember
 from earbench.db.items import ItemUpdate, find_item, pair_of, put_items, save_results
-from earbench.db.models import studies as tables
 from earbench.db.models.base import now
+from earbench.db.models.studies import EvaluationRow, StudyRow, new_id
 from earbench.db.packed import pack
 from earbench.db.ratings import set_rating
 from earbench.db.studies import study_for_writing
@@ -45,14 +45,14 @@ def evaluate_uploads(
         item_name, item_id = _place(session, study, pair, result, placement)
         remember(session, scored.computed)
         evaluation = Evaluation(
-            id=tables.new_id(),
+            id=new_id(),
             created_at=now(),
             study=placement.study,
             item=item_name,
             **dict(build_report(result.scores, result.diagnostics, result.warnings)),
         )
         session.add(
-            tables.Evaluation(
+            EvaluationRow(
                 id=evaluation.id,
                 item_id=item_id,
                 reference=pair.reference,
@@ -65,7 +65,7 @@ def evaluate_uploads(
 
 def _place(
     session: Session,
-    study: tables.StudyRow | None,
+    study: StudyRow | None,
     pair: PairInput,
     result: PairScores,
     placement: Placement,
@@ -82,9 +82,7 @@ def _place(
     return name, item_id
 
 
-def _free_name(
-    session: Session, study: tables.StudyRow, pair: PairInput, condition: str | None
-) -> str:
+def _free_name(session: Session, study: StudyRow, pair: PairInput, condition: str | None) -> str:
     """Named after its file, yet never in place of other audio: CI calls every file out.wav."""
     name = f"{condition[:300]}/{pair.degraded_name}" if condition else pair.degraded_name
     try:

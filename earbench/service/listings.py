@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from earbench.db.batches import count_tasks, find_batch
 from earbench.db.database import Database
 from earbench.db.items import pair_of, scores_of, search_items
-from earbench.db.models import studies as tables
+from earbench.db.models.studies import ItemRow, StudyRow
 from earbench.db.ratings import ratings_of
 from earbench.db.studies import find_study
 from earbench.documents.base import Page
@@ -17,9 +17,7 @@ from earbench.documents.batches import Batch
 from earbench.documents.studies import AudioFile, Item
 
 
-def items_as_json(
-    session: Session, study: tables.StudyRow, items: Sequence[tables.Item]
-) -> list[bytes]:
+def items_as_json(session: Session, study: StudyRow, items: Sequence[ItemRow]) -> list[bytes]:
     """Each is an `Item`."""
     ids = [item.id for item in items]
     scores, ratings = scores_of(session, study, items), ratings_of(session, ids)
@@ -77,7 +75,7 @@ def describe_batch(session: Session, batch_id: str) -> Batch:
 
 
 def _item_as_json(
-    item: tables.Item, scores: dict[str, dict[str, Any]], ratings: list[dict[str, Any]]
+    item: ItemRow, scores: dict[str, dict[str, Any]], ratings: list[dict[str, Any]]
 ) -> bytes:
     """Scores were checked when they were stored, so only the one with events is checked again."""
     pair, reference = pair_of(item), None

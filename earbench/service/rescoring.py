@@ -13,7 +13,7 @@ import numpy as np
 
 from earbench.db.cached_scores import recall, remember
 from earbench.db.database import Database, in_lists
-from earbench.db.study_values import Parts
+from earbench.db.study_values import StudyParts
 from earbench.errors import NotFoundError, UnavailableError
 from earbench.execution.pairs import PairInput, PairScores, is_reusable
 from earbench.gate.history import Member
@@ -50,7 +50,7 @@ class GateStudies:
 
     def _load(self, study: Member) -> Study:
         try:
-            return load_study(self.database, study.name, Parts(pairs=True, events=True))
+            return load_study(self.database, study.name, StudyParts(pairs=True, events=True))
         except NotFoundError:
             message = f"{study.name} was deleted during the comparison."
             raise UnavailableError(message, code="changed") from None

@@ -7,7 +7,7 @@ from earbench.db.database import Database
 from earbench.db.series import as_member, audio_digest, find_series, ids_in, members_of, set_pin
 from earbench.db.studies import find_study, id_of, is_large, lock_study
 from earbench.errors import ConflictError
-from earbench.gate.history import Basis, JudgedMember, Member
+from earbench.gate.history import JudgedMember, Member, VerdictBasis
 from earbench.gate.outline import Outline, worth_showing
 from earbench.gate.policy import Policy
 from earbench.gate.records import Comparison, Criterion, Series, Trend, TrendPoint, TrendQuery
@@ -125,5 +125,5 @@ def _drift(studies: GateStudies, runs: Sequence[_Run]) -> Comparison | None:
         if history.is_on_trunk(judged.study):
             if accepted is None or judged.study in history.pins.accepted:
                 return None
-            return compare_members(studies, judged.study, Basis(accepted), series.policy)
+            return compare_members(studies, judged.study, VerdictBasis(accepted), series.policy)
     return None

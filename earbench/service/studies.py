@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from earbench.db.database import Database
 from earbench.db.studies import find_study, is_large, revision_of
-from earbench.db.study_values import Parts, read_parts, read_study
+from earbench.db.study_values import StudyParts, read_parts, read_study
 from earbench.service import caches
 from earbench.service.context import Service
 from earbench.study.study import Study
@@ -14,11 +14,11 @@ from earbench.study.view import matching_items
 
 T = TypeVar("T")
 
-NO_PARTS = Parts()
+NO_PARTS = StudyParts()
 FEW_VOTES = 100_000
 
 
-def load_study(database: Database, name: str, parts: Parts = NO_PARTS) -> Study:
+def load_study(database: Database, name: str, parts: StudyParts = NO_PARTS) -> Study:
     """The transaction is over by the time that it returns."""
     with database.reading() as session:
         row = find_study(session, name)
@@ -37,7 +37,7 @@ def apply_to(
     service: Service,
     names: Sequence[str],
     function: Callable[..., T],
-    parts: Parts = NO_PARTS,
+    parts: StudyParts = NO_PARTS,
 ) -> T:
     """`function(*studies)`. It runs in a child process if they are large, so it must pickle."""
     with service.database.reading() as session:
@@ -50,7 +50,7 @@ def answer_from(
     names: Sequence[str],
     request: Hashable,
     function: Callable[..., bytes],
-    parts: Parts = NO_PARTS,
+    parts: StudyParts = NO_PARTS,
 ) -> bytes:
     """As `apply_to`, but once for each `request` and revision of the studies."""
     key = request, revisions_of(service, names)
@@ -67,7 +67,7 @@ def matching_names(service: Service, name: str, where: Sequence[str]) -> set[str
 
 
 def _load_and_apply(
-    database: Database, names: Sequence[str], function: Callable[..., T], parts: Parts
+    database: Database, names: Sequence[str], function: Callable[..., T], parts: StudyParts
 ) -> T:
     return function(*(load_study(database, name, parts) for name in names))
 

@@ -32,7 +32,7 @@ class MeanChanges:
 
 
 @dataclass(frozen=True)
-class Design:
+class PairedDesign:
     """Items in groups, and in independent units within each group."""
 
     groups: Labels

@@ -10,7 +10,7 @@ from earbench.stats.differences import Contrasts
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.observations import Observations
 from earbench.stats.options import Over
-from earbench.study.pairing import Pairing
+from earbench.study.pairing import SentencePairing
 from earbench.study.view import View
 
 
@@ -19,7 +19,7 @@ class Opinions:
     """`vote_places` and `item_places` give each observation's place in the view's rows."""
 
     view: View
-    pairing: Pairing
+    pairing: SentencePairing
 
     @cached_property
     def vote_places(self) -> Indices:

@@ -21,20 +21,20 @@ _LEAST_PARTNERED = 0.5
 
 
 @dataclass(frozen=True)
-class Pairing:
+class SentencePairing:
     """A sentence's number for each item. An item that has none of the tags has its own."""
 
     tags: list[str]
     sentences: Indices
 
     @classmethod
-    def by(cls, tags: Mapping[str, Labels], items: int) -> "Pairing":
+    def by(cls, tags: Mapping[str, Labels], items: int) -> "SentencePairing":
         shared = reduce(combine, (tag.codes for tag in tags.values()), np.zeros(items, np.intp))
         is_tagged = np.any([~tag.equals("") for tag in tags.values()], axis=0)
         return cls(list(tags), renumber(np.where(is_tagged, shared + items, np.arange(items))))
 
 
-def find_pairing(tags: Mapping[str, Labels], conditions: Labels, mos: Floats) -> Pairing:
+def find_pairing(tags: Mapping[str, Labels], conditions: Labels, mos: Floats) -> SentencePairing:
     """The fewest tags that tell a condition's items apart and recur in other conditions.
 
     Where several sets do, those with a usual name such as `talker` come first, and then the one
@@ -44,19 +44,19 @@ def find_pairing(tags: Mapping[str, Labels], conditions: Labels, mos: Floats) ->
     conditions = conditions.take(rated)
     deviations = mos[rated] - conditions.mean(mos[rated])[conditions.codes]
 
-    def merit(pairing: Pairing) -> tuple[bool, float]:
+    def merit(pairing: SentencePairing) -> tuple[bool, float]:
         sentences = renumber(pairing.sentences[rated])
         means = np.bincount(sentences, deviations) / np.bincount(sentences)
         scatter = np.sum((deviations - means[sentences]) ** 2) / (len(rated) - len(means))
         return not set(pairing.tags) <= set(MATERIAL_TAGS), round(float(scatter), 9)
 
     found = _pairings(tags, conditions, rated, len(mos))
-    return min(found, key=merit, default=None) or Pairing.by({}, len(mos))
+    return min(found, key=merit, default=None) or SentencePairing.by({}, len(mos))
 
 
 def _pairings(
     tags: Mapping[str, Labels], conditions: Labels, rated: Indices, items: int
-) -> Iterator[Pairing]:
+) -> Iterator[SentencePairing]:
     crossing = [name for name, tag in tags.items() if _crosses(tag.codes[rated], conditions)]
     crossing.sort(key=lambda name: (name not in MATERIAL_TAGS, name))
     enough: list[set[str]] = []
@@ -64,7 +64,7 @@ def _pairings(
         for names in combinations(crossing[:_MOST_TRIED], size):
             if any(smaller <= set(names) for smaller in enough):
                 continue
-            pairing = Pairing.by({name: tags[name] for name in names}, items)
+            pairing = SentencePairing.by({name: tags[name] for name in names}, items)
             sentences = pairing.sentences[rated]
             cells = combine(sentences, conditions.codes)
             in_condition = np.bincount(cells)[cells]
@@ -82,7 +82,7 @@ def _crosses(tag: Indices, conditions: Labels) -> bool:
 
 def pairing_without_tags(
     items: Labels, conditions: Labels, references: Labels | None = None
-) -> Pairing:
+) -> SentencePairing:
     """By the references or the names, which then stand in `tags` as `reference` or `name`."""
 
     def ways() -> Iterator[tuple[str, Indices]]:
@@ -92,9 +92,9 @@ def pairing_without_tags(
             yield "name", names.or_own_row()
 
     if not 1 < len(conditions.names) < len(items):
-        return Pairing.by({}, len(items))
+        return SentencePairing.by({}, len(items))
     way, sentences = widest_pairing(ways(), conditions)
-    return Pairing([way] if way else [], renumber(sentences))
+    return SentencePairing([way] if way else [], renumber(sentences))
 
 
 def widest_pairing(ways: Iterable[tuple[str, Indices]], groups: Labels) -> tuple[str, Indices]:

@@ -17,7 +17,7 @@ from earbench.stats.options import Selection
 from earbench.stats.ratings import Ratings
 from earbench.stats.scales import Scale
 from earbench.stats.votes import AGAINST_BASELINE, CHOSEN_SUBSET, RatingRows, Votes
-from earbench.study.pairing import Pairing, find_pairing, pairing_without_tags
+from earbench.study.pairing import SentencePairing, find_pairing, pairing_without_tags
 
 if TYPE_CHECKING:
     from earbench.study.study import Study
@@ -154,15 +154,15 @@ class View:
         return values.scatter(self.places[items], len(self.rows))
 
     @cached_property
-    def pairing(self) -> Pairing:
+    def pairing(self) -> SentencePairing:
         """Which items of different conditions are the same sentence, by their tags."""
         if self.selection.pair_by:
-            return Pairing.by(self.paired_tags, len(self.rows))
+            return SentencePairing.by(self.paired_tags, len(self.rows))
         tags = {name: self.labels(name) for name in self.study.tags}
         return find_pairing(tags, self.conditions, self.ratings.mos)
 
     @cached_property
-    def partners(self) -> Pairing:
+    def partners(self) -> SentencePairing:
         """For tests of conditions: by tags, or else by references or names."""
         if self.selection.pair_by or self.pairing.tags:
             return self.pairing

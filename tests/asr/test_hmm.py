@@ -6,7 +6,7 @@ from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
 from earbench.asr import beam, hmm
-from earbench.asr.forced import Chain, align_each
+from earbench.asr.forced import StateChain, align_each
 from earbench.asr.hmm import PhoneLoop, segments
 from earbench.asr.mixtures import Mixture
 from earbench.asr.ngrams import Ngrams
@@ -93,11 +93,11 @@ def test_forced_alignment_finds_the_best_of_all_paths(rng):
     for _ in range(20):
         scores = rng.normal(size=(13, 9)).astype(np.float32)
         best = candidates[scores[np.arange(13), candidates].sum(axis=1).argmax()]
-        assert Chain.of([[1], [2]], silence=0).align(scores).tolist() == best.tolist()
+        assert StateChain.of([[1], [2]], silence=0).align(scores).tolist() == best.tolist()
 
 
 def test_utterances_align_together_as_they_do_alone(rng):
-    chains = [Chain.of(rng.integers(1, 4, (words, 2)).tolist(), 0) for words in (3, 0, 1, 5)]
+    chains = [StateChain.of(rng.integers(1, 4, (words, 2)).tolist(), 0) for words in (3, 0, 1, 5)]
     utterances = [(chain, rng.normal(size=(rng.integers(30, 60), 12))) for chain in chains]
     for (chain, scores), path in zip(utterances, align_each(utterances), strict=True):
         assert path.tolist() == chain.align(scores).tolist()
@@ -105,7 +105,7 @@ def test_utterances_align_together_as_they_do_alone(rng):
 
 def test_forced_alignment_needs_a_frame_for_each_state():
     with pytest.raises(InputError, match="at least 6 frames"):
-        Chain.of([[1, 2]], silence=0).align(np.zeros((5, 9)))
+        StateChain.of([[1, 2]], silence=0).align(np.zeros((5, 9)))
 
 
 def test_mixture_densities_agree_with_scipy(rng):

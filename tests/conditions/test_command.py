@@ -8,7 +8,7 @@ import pytest
 
 from earbench.audio.decode import read_recording
 from earbench.conditions import Chain, Signal, degrade
-from earbench.conditions.batches import Clip, Output, write_all
+from earbench.conditions.batches import CleanClip, Output, write_all
 from earbench.errors import InputError
 from tests.conditions.helpers import RATE, band_db, snr_db, white
 from tests.servers import write_program
@@ -82,7 +82,9 @@ def test_conditions_do_not_overwrite_each_others_working_files(tmp_path):
     )
     command = f"""command:'"{sys.executable}" -S codec.py {{input}} {{output}}'"""
     outputs = [Output(Chain.parse(f"gain:{db},{command}", tmp_path), tmp_path / db) for db in "06"]
-    write_all([Clip(Signal(white() / 4, RATE), 0, Path("a.wav"))], 1, outputs, 2, lambda *_: None)
+    write_all(
+        [CleanClip(Signal(white() / 4, RATE), 0, Path("a.wav"))], 1, outputs, 2, lambda *_: None
+    )
     plain, louder = (read_recording(output.folder / "a.wav").samples.std() for output in outputs)
     assert louder / plain == pytest.approx(2, abs=0.01)
     assert not Chain.parse(f"{command}:parallel=yes").runs_alone

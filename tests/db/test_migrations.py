@@ -8,7 +8,7 @@ from sqlalchemy import inspect, select, text
 from earbench.db.database import Database
 from earbench.db.migrate import migrate
 from earbench.db.models.base import whole_schema
-from earbench.db.models.studies import Item, StudyRow
+from earbench.db.models.studies import ItemRow, StudyRow
 from earbench.errors import UnavailableError
 from tests.db.helpers import REBUILD_EVERY_TABLE, add_migration
 from tests.servers import fresh_store
@@ -41,13 +41,13 @@ def filled(database):
     with database.writing() as session:
         session.add(StudyRow(id=1, name="s"))
         session.flush()
-        session.add_all(Item(study_id=1, name=name) for name in "ab")
+        session.add_all(ItemRow(study_id=1, name=name) for name in "ab")
     return database
 
 
 def item_names(database):
     with database.reading() as session:
-        return sorted(session.scalars(select(Item.name)))
+        return sorted(session.scalars(select(ItemRow.name)))
 
 
 def test_rebuilding_a_table_keeps_the_rows_that_refer_to_it(filled, monkeypatch, tmp_path):

@@ -15,7 +15,7 @@ from earbench.db.migrate import migrate
 from earbench.db.models.studies import ChangedItem
 from earbench.db.ratings import remove_rating, set_rating
 from earbench.db.studies import find_study, study_for_writing
-from earbench.db.study_values import Parts, read_parts, read_study
+from earbench.db.study_values import StudyParts, read_parts, read_study
 from earbench.db.votes import remove_votes
 from earbench.errors import EarbenchError
 from earbench.gate.columns import column_of, sub_scores
@@ -81,7 +81,7 @@ def write_something(database, chance, study_name):
 
 
 def contents(session, row):
-    study = read_parts(session, row, read_study(session, row), Parts(True, True, True)).study
+    study = read_parts(session, row, read_study(session, row), StudyParts(True, True, True)).study
     return (
         {name: list(export(study).items()) for name, export in EXPORTS.items()},
         [labels.names for labels in (study.conditions, study.ratings.scale, *study.tags.values())],
@@ -155,5 +155,5 @@ def test_a_copy_is_not_read_by_code_that_would_have_packed_other_columns(databas
     with database.reading() as session:
         row = find_study(session, "s")
         assert row.packed_items
-        study = read_parts(session, row, read_study(session, row), Parts(events=True)).study
+        study = read_parts(session, row, read_study(session, row), StudyParts(events=True)).study
     assert column_of(study, "distortion").values.tolist() == [2.0] * len(NAMES)

@@ -3,7 +3,7 @@ import pytest
 import scipy.stats
 
 from earbench.stats.labels import Labels
-from earbench.stats.paired import Design, SortedGains, worst_losses
+from earbench.stats.paired import PairedDesign, SortedGains, worst_losses
 
 
 def one_group(size):
@@ -14,7 +14,7 @@ def test_single_items_give_the_paired_t_test_in_each_group():
     changes = np.random.default_rng(0).normal(0.3, 1, 30)
     changes[4] = np.nan
     groups = Labels.of("abc" * 10)
-    found = Design.of(groups).mean_changes(changes)
+    found = PairedDesign.of(groups).mean_changes(changes)
     for group in range(3):
         expected = scipy.stats.ttest_1samp(changes[group::3], 0, nan_policy="omit")
         assert found.p[group] == pytest.approx(expected.pvalue)
@@ -27,7 +27,7 @@ def test_single_items_give_the_paired_t_test_in_each_group():
 def test_units_of_equal_size_give_the_t_test_on_their_means():
     changes = np.random.default_rng(1).normal(0.3, 1, (10, 4))
     talkers = Labels.of(np.repeat(np.arange(10), 4))
-    found = Design.of(one_group(40), talkers).mean_changes(changes.ravel())
+    found = PairedDesign.of(one_group(40), talkers).mean_changes(changes.ravel())
     assert found.units[0] == 10
     assert found.p[0] == pytest.approx(scipy.stats.ttest_1samp(changes.mean(axis=1), 0).pvalue)
 
@@ -37,13 +37,15 @@ def test_each_group_takes_the_coarsest_unit_of_which_it_has_enough():
     row = np.arange(32)
     talkers = Labels.of(np.concatenate([row // 4, row // 16, row // 16]))
     references = Labels.of(np.concatenate([row // 2, row // 2, row // 8]))
-    found = Design.of(groups, talkers, references).mean_changes(np.zeros(96))
+    found = PairedDesign.of(groups, talkers, references).mean_changes(np.zeros(96))
     assert found.units.tolist() == [8, 16, 32]
 
 
 def test_references_are_the_units_where_no_talker_is_named():
     references = Labels.of(np.arange(32) // 4)
-    found = Design.of(one_group(32), Labels.repeat("", 32), references).mean_changes(np.zeros(32))
+    found = PairedDesign.of(one_group(32), Labels.repeat("", 32), references).mean_changes(
+        np.zeros(32)
+    )
     assert found.units.tolist() == [8]
 
 
@@ -53,16 +55,16 @@ def test_errors_shared_by_a_talker_do_not_inflate_significance():
     trials = 2000
     changes = random.normal(size=(trials, 10))[:, talker_of] + random.normal(size=(trials, 80))
     groups = Labels.of(np.repeat(np.arange(trials), 80))
-    by_talker = Design.of(groups, Labels.of(np.tile(talker_of, trials)))
+    by_talker = PairedDesign.of(groups, Labels.of(np.tile(talker_of, trials)))
     assert np.mean(by_talker.mean_changes(changes.ravel()).p < 0.05) < 0.07
-    assert np.mean(Design.of(groups).mean_changes(changes.ravel()).p < 0.05) > 0.3
+    assert np.mean(PairedDesign.of(groups).mean_changes(changes.ravel()).p < 0.05) > 0.3
 
 
 @pytest.mark.parametrize(
     ("changes", "p"), [([0.0, 0.0], 1), ([-0.5, -0.5], 0), ([-0.5], np.nan), ([np.nan], np.nan)]
 )
 def test_sets_without_scatter(changes, p):
-    found = Design.of(one_group(len(changes))).mean_changes(np.array(changes))
+    found = PairedDesign.of(one_group(len(changes))).mean_changes(np.array(changes))
     assert found.p[0] == pytest.approx(p, nan_ok=True)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from earbench.asr import features
 from earbench.asr.dictionary import Dictionary
-from earbench.asr.forced import Chain
+from earbench.asr.forced import StateChain
 from earbench.asr.hmm import STATES_PER_PHONE
 from earbench.asr.librispeech import in_turn
 from earbench.asr.phones import SILENCE
@@ -31,7 +31,7 @@ class Utterance:
     talker: str
     samples: Samples
     phones: list[str]
-    chain: Chain
+    chain: StateChain
 
     @property
     def seconds(self) -> float:
@@ -113,7 +113,7 @@ def _least_samples(words: list[list[str]]) -> int:
 def _utterance(
     talker: str, samples: Samples, words: list[list[str]], phones: tuple[str, ...]
 ) -> Utterance:
-    chain = Chain.of([[phones.index(phone) for phone in word] for word in words], silence=0)
+    chain = StateChain.of([[phones.index(phone) for phone in word] for word in words], silence=0)
     return Utterance(talker, samples, [phone for word in words for phone in word], chain)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from earbench.asr import features
-from earbench.asr.forced import Chain, align_each
+from earbench.asr.forced import StateChain, align_each
 from earbench.asr.hmm import STATES_PER_PHONE
 from earbench.asr.mixtures import Mixture
 from earbench.asr.training.corpus import Corpus, Progress
@@ -59,7 +59,7 @@ def train_mixtures(corpus: Corpus, progress: Progress) -> tuple[Mixture, list[In
     return Mixture.stack(mixtures), paths
 
 
-def _even_path(chain: Chain, activity: Samples) -> Indices:
+def _even_path(chain: StateChain, activity: Samples) -> Indices:
     """The first guess: quiet frames are silence, and the phones share the others equally."""
     spoken = chain.states[~chain.pauses]
     loud = activity > 0.3

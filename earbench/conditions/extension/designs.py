@@ -18,7 +18,7 @@ Estimator = CodebookHmm | PhoneticHmm | Regression
 
 
 @dataclass(frozen=True)
-class Design:
+class ExtenderDesign:
     kind: type[Estimator]
     features: Callable[[Narrowband], Floats]
     excitation: Excitation
@@ -73,7 +73,7 @@ class Design:
         return np.full(len(speech.power), speech.speech_log_level)
 
 
-_abe1a = Design(
+_abe1a = ExtenderDesign(
     CodebookHmm,
     features.waveform_features,
     "modulated",
@@ -84,7 +84,12 @@ _abe1a = Design(
 _abe1b = replace(_abe1a, target_window="blackman")
 _abe1c = replace(_abe1b, reach=1, stride=1, window="blackman")
 _gmm = partial(
-    Design, Regression, features.log_mel_energies, "shifted", lp_order=bands.ORDER, by_frame=False
+    ExtenderDesign,
+    Regression,
+    features.log_mel_energies,
+    "shifted",
+    lp_order=bands.ORDER,
+    by_frame=False,
 )
 
 DESIGNS = {
@@ -97,7 +102,7 @@ DESIGNS = {
     "gmm-memory": _gmm(reach=1),
     "gmm-memory-2": _gmm(reach=2),
     "gmm-memory-3": _gmm(reach=3),
-    "asymmetric": Design(Regression, features.cepstra_and_voicing, "turned", penalty=5),
+    "asymmetric": ExtenderDesign(Regression, features.cepstra_and_voicing, "turned", penalty=5),
 }
 
 

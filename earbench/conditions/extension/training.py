@@ -22,7 +22,7 @@ from earbench.conditions import stft
 from earbench.conditions.chain import Chain
 from earbench.conditions.extension.bands import HOP, Narrowband
 from earbench.conditions.extension.codebook import CodebookHmm, lbg, nearest
-from earbench.conditions.extension.designs import DESIGNS, Design, Estimator, known_system
+from earbench.conditions.extension.designs import DESIGNS, Estimator, ExtenderDesign, known_system
 from earbench.conditions.extension.phonetic import SIBILANTS, PhoneticHmm
 from earbench.conditions.extension.regression import Regression, principal_projection, with_deltas
 from earbench.conditions.step import WIDEBAND, Signal
@@ -129,7 +129,7 @@ def train(
     return estimators
 
 
-def _fit(design: Design, examples: Examples, components: int) -> Estimator:
+def _fit(design: ExtenderDesign, examples: Examples, components: int) -> Estimator:
     rows, targets = examples.rows, examples.targets
     discriminants = 10 if design.reach else 5
     if design.kind is PhoneticHmm:
@@ -147,7 +147,7 @@ def _fit(design: Design, examples: Examples, components: int) -> Estimator:
 
 
 def _examples(
-    designs: dict[str, Design], source: Source, wideband: Samples, speech: Narrowband
+    designs: dict[str, ExtenderDesign], source: Source, wideband: Samples, speech: Narrowband
 ) -> Iterator[tuple[str, Examples]]:
     # Digital silence would give every mixture a component of no width.
     before, after = (stft.centred_frames(x, HOP).any(axis=1) for x in (wideband, speech.samples))

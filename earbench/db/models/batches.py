@@ -7,12 +7,12 @@ from sqlalchemy import ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from earbench.db.models.base import Base, now
-from earbench.db.models.studies import Item, StudyRow, new_id
+from earbench.db.models.studies import ItemRow, StudyRow, new_id
 
 TaskState = Literal["pending", "done", "failed", "cancelled"]
 
 
-class Batch(Base):
+class BatchRow(Base):
     __tablename__ = "batches"
     __table_args__ = (UniqueConstraint("study_id", "digest"),)
 
@@ -31,10 +31,10 @@ class Task(Base):
     __table_args__ = (Index(None, "state", "batch_id"),)
 
     batch_id: Mapped[str] = mapped_column(
-        ForeignKey(Batch.id, ondelete="CASCADE"), primary_key=True
+        ForeignKey(BatchRow.id, ondelete="CASCADE"), primary_key=True
     )
     item_id: Mapped[int] = mapped_column(
-        ForeignKey(Item.id, ondelete="CASCADE"), primary_key=True, index=True
+        ForeignKey(ItemRow.id, ondelete="CASCADE"), primary_key=True, index=True
     )
     state: Mapped[TaskState] = mapped_column(Text)
     # The queued job that may finish this task. Any other job's result for it is dropped.

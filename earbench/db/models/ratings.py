@@ -7,7 +7,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from earbench.db.models.base import Base, now
-from earbench.db.models.studies import Item, StudyRow
+from earbench.db.models.studies import ItemRow, StudyRow
 
 
 class Rating(Base):
@@ -20,7 +20,7 @@ class Rating(Base):
         ForeignKey(StudyRow.id, ondelete="CASCADE"), primary_key=True
     )
     item_id: Mapped[int] = mapped_column(
-        ForeignKey(Item.id, ondelete="CASCADE"), primary_key=True, index=True
+        ForeignKey(ItemRow.id, ondelete="CASCADE"), primary_key=True, index=True
     )
     scale: Mapped[str] = mapped_column(primary_key=True)
     panel: Mapped[str] = mapped_column(primary_key=True)
@@ -40,7 +40,7 @@ class Vote(Base):
     __tablename__ = "votes"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    item_id: Mapped[int] = mapped_column(ForeignKey(Item.id, ondelete="CASCADE"), index=True)
+    item_id: Mapped[int] = mapped_column(ForeignKey(ItemRow.id, ondelete="CASCADE"), index=True)
     scale: Mapped[str]
     panel: Mapped[str]
     listener: Mapped[str]

@@ -34,7 +34,7 @@ class StudyRow(Base):
     packed_items: Mapped[int | None]
 
 
-class Item(Base):
+class ItemRow(Base):
     __tablename__ = "items"
     __table_args__ = (UniqueConstraint("study_id", "name"),)
 
@@ -75,7 +75,7 @@ class ItemScore(Base):
     )
     measure: Mapped[str] = mapped_column(primary_key=True)
     item_id: Mapped[int] = mapped_column(
-        ForeignKey(Item.id, ondelete="CASCADE"), primary_key=True, index=True
+        ForeignKey(ItemRow.id, ondelete="CASCADE"), primary_key=True, index=True
     )
     value: Mapped[float | None]
     version: Mapped[str | None]
@@ -111,13 +111,15 @@ class ChangedItem(Base):
     item_id: Mapped[int] = mapped_column(primary_key=True)
 
 
-class Evaluation(Base):
+class EvaluationRow(Base):
     """The answer to one POST, as it was given."""
 
     __tablename__ = "evaluations"
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    item_id: Mapped[int | None] = mapped_column(ForeignKey(Item.id, ondelete="CASCADE"), index=True)
+    item_id: Mapped[int | None] = mapped_column(
+        ForeignKey(ItemRow.id, ondelete="CASCADE"), index=True
+    )
     reference: Mapped[str | None] = mapped_column(ForeignKey(Audio.sha256), index=True)
     degraded: Mapped[str] = mapped_column(ForeignKey(Audio.sha256), index=True)
     document: Mapped[dict[str, Any]]

@@ -19,7 +19,7 @@ AUDIO = "audio/"
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
-class PinRow(Document):
+class ArchivedPin(Document):
     series: Name
     held: bool
     pinned_by: str | None
@@ -28,7 +28,7 @@ class PinRow(Document):
     """Whether the study still has the audio that was accepted."""
 
 
-class SubmissionRow(Document):
+class ArchivedSubmission(Document):
     """A batch that brought items. A later one that repeats it leaves its other items behind."""
 
     measures: list[Name] | None
@@ -45,9 +45,9 @@ class Header(Document):
     trunk: Name | None = None
     policy: PolicyText | None = None
     study_policy: PolicyText | None = None
-    pins: tuple[PinRow, ...] = ()
+    pins: tuple[ArchivedPin, ...] = ()
 
-    submissions: tuple[SubmissionRow, ...] | None = None
+    submissions: tuple[ArchivedSubmission, ...] | None = None
     """Release 0.1.0 kept none. Its items count as one submission, but for the posted ones."""
 
 
@@ -59,7 +59,7 @@ def _check_rest(rest: dict[Any, Any]) -> dict[Any, Any]:
 _Rest = Annotated[dict[Literal["error", "details", "warnings"], Any], AfterValidator(_check_rest)]
 
 
-class ScoreRow(Document):
+class ArchivedScore(Document):
     measure: Name
     origin: Literal["computed", "imported"]
     value: FiniteFloat | None
@@ -77,7 +77,7 @@ class _OnAScale(Document):
         return self
 
 
-class RatingRow(_OnAScale):
+class ArchivedRating(_OnAScale):
     mos: float
     std: Spread | None
     votes: Count | None
@@ -90,7 +90,7 @@ class RatingRow(_OnAScale):
         return self.check(self.mos)
 
 
-class VoteRow(_OnAScale):
+class ArchivedVote(_OnAScale):
     listener: str
     value: float
     delivery: Count
@@ -103,13 +103,13 @@ class VoteRow(_OnAScale):
         return self.check(self.value)
 
 
-class EvaluationRow(Document):
+class ArchivedEvaluation(Document):
     reference: Sha256 | None
     degraded: Sha256
     document: Evaluation
 
 
-class ItemRow(Document):
+class ArchivedItem(Document):
     name: Name
     condition: Name | None
     tags: dict[Text, Text]
@@ -134,16 +134,16 @@ class ItemRow(Document):
 class Line(Document):
     """One line of `items.jsonl`: an item and the rows that belong to it."""
 
-    item: ItemRow
-    scores: list[ScoreRow]
-    ratings: list[RatingRow]
-    votes: list[VoteRow]
-    evaluations: list[EvaluationRow]
+    item: ArchivedItem
+    scores: list[ArchivedScore]
+    ratings: list[ArchivedRating]
+    votes: list[ArchivedVote]
+    evaluations: list[ArchivedEvaluation]
 
     submission: Count | None = None
     """Its place among the header's."""
 
     @property
     def audio(self) -> set[str]:
-        pairs: list[ItemRow | EvaluationRow] = [self.item, *self.evaluations]
+        pairs: list[ArchivedItem | ArchivedEvaluation] = [self.item, *self.evaluations]
         return {sha256 for pair in pairs for sha256 in (pair.reference, pair.degraded) if sha256}

@@ -13,23 +13,23 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from earbench.db.audio import check_audio, sizes_of_audio
-from earbench.db.models.batches import Batch
+from earbench.db.models.batches import BatchRow
 from earbench.db.models.ratings import Rating, Vote
 from earbench.db.models.series import Pin
-from earbench.db.models.studies import Evaluation, Item, ItemScore, StudyRow
+from earbench.db.models.studies import EvaluationRow, ItemRow, ItemScore, StudyRow
 from earbench.db.predictors import list_predictors
 from earbench.db.series import audio_digest, policy_of, trunk_of
 from earbench.db.studies import find_study
-from earbench.service.archive.format import AUDIO, HEADER, ITEMS, Header, Line, PinRow
+from earbench.service.archive.format import AUDIO, HEADER, ITEMS, ArchivedPin, Header, Line
 from earbench.service.context import Service
 
 _ITEMS_AT_ONCE = 200
 _CHUNK_BYTES = 1 << 20
-_PARTS: dict[str, type[ItemScore | Rating | Vote | Evaluation]] = {
+_PARTS: dict[str, type[ItemScore | Rating | Vote | EvaluationRow]] = {
     "scores": ItemScore,
     "ratings": Rating,
     "votes": Vote,
-    "evaluations": Evaluation,
+    "evaluations": EvaluationRow,
 }
 
 
@@ -69,16 +69,20 @@ def _pieces(service: Service, name: str) -> Iterator[bytes]:
     yield bytes(2 * tarfile.BLOCKSIZE)
 
 
-def _submissions(session: Session, study: StudyRow) -> list[Batch]:
+def _submissions(session: Session, study: StudyRow) -> list[BatchRow]:
     """The batches that brought the study's items, in the order of those items."""
-    brought = select(Batch).filter_by(study_id=study.id).join(Item, Item.submitted_in == Batch.id)
-    return list(session.scalars(brought.group_by(Batch.id).order_by(func.min(Item.id))))
+    brought = (
+        select(BatchRow)
+        .filter_by(study_id=study.id)
+        .join(ItemRow, ItemRow.submitted_in == BatchRow.id)
+    )
+    return list(session.scalars(brought.group_by(BatchRow.id).order_by(func.min(ItemRow.id))))
 
 
-def _header(session: Session, study: StudyRow, batches: Sequence[Batch]) -> Header:
+def _header(session: Session, study: StudyRow, batches: Sequence[BatchRow]) -> Header:
     fitted_on_it = tuple(each for each in list_predictors(session) if each.study == study.name)
     pins = [
-        PinRow(
+        ArchivedPin(
             series=pin.series,
             held=pin.held,
             pinned_by=pin.pinned_by,
@@ -102,12 +106,12 @@ def _header(session: Session, study: StudyRow, batches: Sequence[Batch]) -> Head
 
 
 def _write_lines(
-    session: Session, study: StudyRow, batches: Sequence[Batch], file: IO[bytes]
+    session: Session, study: StudyRow, batches: Sequence[BatchRow], file: IO[bytes]
 ) -> set[str]:
     """Returns the hashes of the audio that the lines refer to."""
     hashes: set[str] = set()
     places = {batch.id: place for place, batch in enumerate(batches)}
-    items = select(Item.__table__).where(Item.study_id == study.id).order_by(Item.id)
+    items = select(ItemRow.__table__).where(ItemRow.study_id == study.id).order_by(ItemRow.id)
     for chunk in session.execute(items.execution_options(yield_per=_ITEMS_AT_ONCE)).partitions():
         ids = [item.id for item in chunk]
         parts = {part: _rows_by_item(session, table, ids) for part, table in _PARTS.items()}
@@ -134,7 +138,7 @@ def _with_origins(
 
 
 def _rows_by_item(
-    session: Session, model: type[ItemScore | Rating | Vote | Evaluation], ids: Sequence[int]
+    session: Session, model: type[ItemScore | Rating | Vote | EvaluationRow], ids: Sequence[int]
 ) -> dict[int, list[dict[str, Any]]]:
     table = model.__table__
     rows = defaultdict(list)

@@ -10,17 +10,24 @@ from sqlalchemy.orm import Session
 
 from earbench.db.audio import Upload, hold_audio, keep_audio, mark_stored
 from earbench.db.items import stored_options
-from earbench.db.models.batches import Batch, Task
+from earbench.db.models.batches import BatchRow, Task
 from earbench.db.models.ratings import Predictor, Rating, Vote
 from earbench.db.models.series import Pin
-from earbench.db.models.studies import Evaluation, Item, ItemScore, StudyRow, new_id
+from earbench.db.models.studies import EvaluationRow, ItemRow, ItemScore, StudyRow, new_id
 from earbench.db.packed import pack
 from earbench.db.predictors import revise_studies_using
 from earbench.db.series import audio_digest, held_pin, label_study, policy_of, set_policy
 from earbench.errors import ConflictError, InputError
 from earbench.gate.policy import Policy
 from earbench.scoring.superseded import superseded_suffix
-from earbench.service.archive.format import AUDIO, HEADER, Header, Line, ScoreRow, SubmissionRow
+from earbench.service.archive.format import (
+    AUDIO,
+    HEADER,
+    ArchivedScore,
+    ArchivedSubmission,
+    Header,
+    Line,
+)
 from earbench.service.archive.reading import Archive
 from earbench.service.context import Service
 from earbench.service.uploads import hash_upload
@@ -64,7 +71,7 @@ class _Submissions:
     """Makes a finished batch for each submission that an item names."""
 
     def __init__(
-        self, session: Session, study: StudyRow, rows: Sequence[SubmissionRow] | None
+        self, session: Session, study: StudyRow, rows: Sequence[ArchivedSubmission] | None
     ) -> None:
         self._session, self._study, self._rows = session, study, rows
         self._batch_ids: dict[int, str] = {}
@@ -72,13 +79,15 @@ class _Submissions:
     def batch_of(self, line: Line) -> str | None:
         rows, place = self._rows, line.submission
         if rows is None:
-            rows, place = [SubmissionRow(measures=None)], None if line.evaluations else 0
+            rows, place = [ArchivedSubmission(measures=None)], None if line.evaluations else 0
         if place is None or line.item.options is None:
             return None
         if place >= len(rows):
             raise InputError(f"Item {line.item.name!r} names a submission that {HEADER} lacks.")
         if place not in self._batch_ids:
-            batch = Batch(study_id=self._study.id, digest=new_id(), measures=rows[place].measures)
+            batch = BatchRow(
+                study_id=self._study.id, digest=new_id(), measures=rows[place].measures
+            )
             self._session.add(batch)
             self._session.flush()
             self._batch_ids[place] = batch.id
@@ -122,7 +131,7 @@ def _insert(
             if score.origin == "computed"
         ]
     connection = session.connection()
-    new_items = insert(Item).values(study_id=study.id).returning(Item.name, Item.id)
+    new_items = insert(ItemRow).values(study_id=study.id).returning(ItemRow.name, ItemRow.id)
     ids = dict(connection.execute(new_items, [line["item"] for line in dumped]).all())
 
     def rows_of(part: str, **shared: object) -> list[dict[str, Any]]:
@@ -135,21 +144,21 @@ def _insert(
     evaluations = rows_of("evaluations")
     for row in evaluations:
         # An evaluation keeps its address, unless the study is being copied on one server.
-        is_taken = session.get(Evaluation, row["document"]["id"]) is not None
+        is_taken = session.get(EvaluationRow, row["document"]["id"]) is not None
         row["id"] = new_id() if is_taken else row["document"]["id"]
         row["document"] |= {"id": row["id"], "study": study.name}
     for model, some in (
         (ItemScore, rows_of("scores", study_id=study.id)),
         (Rating, rows_of("ratings", study_id=study.id)),
         (Vote, rows_of("votes")),
-        (Evaluation, evaluations),
+        (EvaluationRow, evaluations),
         (Task, rows_of("tasks")),
     ):
         if some:
             connection.execute(insert(model), some)
 
 
-def _version(score: ScoreRow, suffix: str) -> str | None:
+def _version(score: ArchivedScore, suffix: str) -> str | None:
     """Release 0.1.0 left the suffix off."""
     if score.version and not score.measure.startswith(PREDICTOR_PREFIX):
         return score.version.removesuffix(suffix) + suffix

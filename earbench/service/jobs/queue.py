@@ -27,7 +27,7 @@ from earbench.db.batches import (
 )
 from earbench.db.database import Database
 from earbench.db.items import lacks_a_reference
-from earbench.db.models.batches import Batch, Worker
+from earbench.db.models.batches import BatchRow, Worker
 from earbench.db.outages import OUTAGES
 from earbench.db.studies import study_for_writing
 from earbench.db.workers import beat, forget_workers, live_workers, release_locks_of, silent_workers
@@ -116,7 +116,7 @@ class JobQueue:
         self.start()
         queue = self._route(measures)
 
-        def start(session: Session, batch: Batch, cached: Collection[int]) -> list[str]:
+        def start(session: Session, batch: BatchRow, cached: Collection[int]) -> list[str]:
             return self._enqueue(session, queue, start_tasks(session, batch, cached))
 
         return start

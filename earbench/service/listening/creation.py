@@ -21,7 +21,7 @@ from earbench.db.listening import (
 from earbench.db.models.base import now
 from earbench.db.models.listening import ListeningTestRow
 from earbench.db.studies import find_study, id_of, is_large
-from earbench.db.study_values import Parts
+from earbench.db.study_values import StudyParts
 from earbench.documents.listening import Invitation, ListeningSettings, ListeningTest, Plan
 from earbench.errors import ConflictError, InputError, NotFoundError
 from earbench.gate.counterparts import counterparts
@@ -134,7 +134,7 @@ def _design(
         file_names = reference_names(session, find_study(session, settings.study))
         digest = digest_of_builds(session, names)
         earlier = _count_tests(session, names, digest) if settings.baseline else 0
-    study, *old = (load_study(database, each, Parts(pairs=True)) for each in names)
+    study, *old = (load_study(database, each, StudyParts(pairs=True)) for each in names)
     builds = Builds(study, old[0], counterparts(study, old[0])) if old else Builds(study)
     design, material = design_test(
         name, builds, settings, file_names, np.random.default_rng(), earlier

@@ -25,7 +25,7 @@ from earbench.db.listening import (
 )
 from earbench.db.models.base import now
 from earbench.db.models.listening import ListenerRow, ListeningTestRow, TrialRow
-from earbench.db.models.studies import Item, StudyRow
+from earbench.db.models.studies import ItemRow, StudyRow
 from earbench.documents.listening import PlayingRate, Progress, TrialView, Welcome
 from earbench.errors import BusyError, ConflictError, EarbenchError, NotFoundError, UnavailableError
 from earbench.execution.pairs import PairInput
@@ -248,7 +248,7 @@ def _trial_row(session: Session, listener: ListenerRow, number: int, *, ahead: i
     return row
 
 
-def _item_of(session: Session, studies: list[StudyRow], source: Source) -> Item:
+def _item_of(session: Session, studies: list[StudyRow], source: Source) -> ItemRow:
     """Refusals name no item, since they go to a listener."""
     try:
         item = find_item(session, studies[source.is_old], source.item)

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from earbench.db.items import ItemUpdate, put_items
 from earbench.db.listening import listener_with, lock_test, tests_of, voted_trials
 from earbench.db.models.listening import ListenerRow, ListeningTestRow, TrialRow
-from earbench.db.models.studies import Item, StudyRow
+from earbench.db.models.studies import ItemRow, StudyRow
 from earbench.db.votes import cast_votes, remove_votes
 from earbench.errors import NotFoundError
 from earbench.listening.design import Design
@@ -96,5 +96,7 @@ def _by_build(rows: Sequence[TrialRow]) -> tuple[list[_Cast], list[_Cast]]:
 
 def _item_ids(session: Session, study: StudyRow, cast: Sequence[_Cast]) -> dict[str, int]:
     names = {ballot.item for *_, ballot in cast}
-    named = select(Item.name, Item.id).where(Item.study_id == study.id, Item.name.in_(names))
+    named = select(ItemRow.name, ItemRow.id).where(
+        ItemRow.study_id == study.id, ItemRow.name.in_(names)
+    )
     return dict(session.execute(named).all())

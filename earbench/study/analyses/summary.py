@@ -15,7 +15,7 @@ from earbench.scoring.catalogue import catalogue
 from earbench.stats.controls import anchors, hidden_references
 from earbench.stats.inference import holm
 from earbench.stats.labels import Floats, Indices, Labels, Mask, combine
-from earbench.stats.paired import ENOUGH_UNITS, Design
+from earbench.stats.paired import ENOUGH_UNITS, PairedDesign
 from earbench.stats.records import Interval, Record
 from earbench.study.analyses.base import MeasuresQuery, chosen_measures
 from earbench.study.pairing import names_less_condition, widest_pairing
@@ -160,7 +160,7 @@ class _Cells:
         self.groups = view.labels(query.by) if query.by else Labels.repeat("", len(conditions))
         self.labels = Labels.numbered(combine(self.groups.codes, conditions.codes))
         self.first = self.labels.first_rows()
-        self.design = Design.of(self.labels, view.study.talkers.take(view.rows))
+        self.design = PairedDesign.of(self.labels, view.study.talkers.take(view.rows))
         self.partner: Indices | None = None
         self.disputed: set[str] = set()
         """The measures whose best mean is not the best on the items that all conditions have."""

@@ -16,7 +16,7 @@ from earbench.audio.framing import chunks, frames
 from earbench.audio.spectra import decibels
 from earbench.audio.spectrograms import mel_spectrogram
 from earbench.scoring.measures.learned.convolution import Convolutions
-from earbench.scoring.measures.learned.graphs import Graph, Part
+from earbench.scoring.measures.learned.graphs import Graph, Subgraph
 
 RATE = 16_000
 WINDOW_S = 9.01
@@ -145,5 +145,5 @@ _p835_model = cache(_P835)
 
 
 @cache
-def _p808_model() -> Part:
+def _p808_model() -> Subgraph:
     return Graph("dnsmos_models/model_v8.onnx").part(["input_1"], ["Identity:0"])

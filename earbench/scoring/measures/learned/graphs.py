@@ -24,7 +24,7 @@ class Graph:
         (node,) = (node for node in self._model.graph.node if output in node.output)
         return [to_array(constants[name]) for name in node.input if name in constants]
 
-    def part(self, inputs: list[str], outputs: list[str]) -> "Part":
+    def part(self, inputs: list[str], outputs: list[str]) -> "Subgraph":
         from onnx.utils import Extractor
 
         part = Extractor(self._model).extract_model(inputs, outputs)
@@ -32,10 +32,10 @@ class Graph:
         part.graph.ClearField("value_info")
         for tensor in (*part.graph.input, *part.graph.output):
             tensor.type.tensor_type.ClearField("shape")
-        return Part(part.SerializeToString())
+        return Subgraph(part.SerializeToString())
 
 
-class Part:
+class Subgraph:
     """The nodes between some tensors of a graph, as a function."""
 
     def __init__(self, model: bytes) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from earbench.audio.arrays import Samples
 from earbench.audio.framing import excerpt, frames
-from earbench.scoring.measures.learned.graphs import Graph, Part
+from earbench.scoring.measures.learned.graphs import Graph, Subgraph
 
 SEED = 162
 """Of the first 300 seeds, the one whose 15 raters come nearest to the mean of all: within 0.005."""
@@ -39,7 +39,7 @@ def _log_spectrum(samples: Samples) -> Samples:
 
 
 @cache
-def _model() -> tuple[Part, Part]:
+def _model() -> tuple[Subgraph, Subgraph]:
     graph = Graph("plcmos_models/plcmos_v2.onnx")
     return (
         graph.part(["degraded_audio"], _SUMMARIES),
