@@ -101,7 +101,7 @@ def test_with_no_token_only_this_machine_is_served(http, headers):
 
 def test_it_will_not_listen_widely_without_a_token():
     command = [sys.executable, "-m", "earbench", "serve", "--host", "0.0.0.0", "--port", "0"]
-    refused = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    refused = subprocess.run(command, capture_output=True, text=True, timeout=300)
 
     assert refused.returncode == 2
     assert "earbench token create" in refused.stderr

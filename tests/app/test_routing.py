@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from earbench.client import Client
 from earbench.scoring.catalogue import catalogue
 from earbench.service.jobs.routing import needs_of, queue_for, queues_of
@@ -20,9 +22,10 @@ def test_a_job_goes_to_a_queue_that_only_able_workers_hear():
 
 
 def test_a_batch_goes_on_after_its_worker_gains_an_extra(start_server, faulty, noisy_pairs):
+    pytest.importorskip("pesq")
     licensed = faulty | {"FAULTY_LICENCE": "yes"}
     idle = start_server(**licensed, EARBENCH_RUN_BATCHES="false")
     with Client(idle.url) as client:
         batch = client.submit("s", noisy_pairs[:1], measures=["licensed", "pesq_nb"])
-        start_server("worker", **licensed, EARBENCH_POLQA_PROGRAM="/nowhere")
+        assert start_server("worker", **licensed, EARBENCH_POLQA_PROGRAM="/nowhere").url
         assert client.wait(batch, timeout_s=60).done == 1
