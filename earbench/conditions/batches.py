@@ -54,7 +54,12 @@ def write_all(
 
 def _batches(clips: Iterable[CleanClip], most_files: int) -> Iterator[list[CleanClip]]:
     batch: list[CleanClip] = []
+    files: dict[str, Path] = {}
     for clip in clips:
+        if (other := files.setdefault(str(clip.file).casefold(), clip.file)) is not clip.file:
+            raise InputError(
+                f"{other} and {clip.file} are one file on Windows and macOS. Rename a source."
+            )
         batch.append(clip)
         samples = sum(len(each.signal.samples) for each in batch)
         if len(batch) == most_files or samples >= _MOST_SAMPLES:

@@ -47,6 +47,13 @@ def test_degrade_gives_a_folder_the_files_that_an_experiment_would(cli, plan, mo
         assert "overlaps" in cli("degrade", "speech", target, "--chain", "noise:10").err
 
 
+def test_sources_that_differ_only_in_case_are_not_written_over_each_other(cli, plan):
+    speech = plan.parent / "speech"
+    shutil.copy(speech / "ann-1.wav", speech / "ANN-1.flac")
+    ran = cli("degrade", speech, plan.parent / "out", "--chain", "noise:10")
+    assert "are one file on Windows and macOS" in ran.err
+
+
 def test_sample_data_writes_over_nothing(cli, plan):
     assert "already exists" in cli("sample-data", plan.parent).err
     assert not (plan.parent / "tables").exists()
