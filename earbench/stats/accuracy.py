@@ -94,7 +94,8 @@ class Agreement(Record):
     def without_direction(self) -> "Agreement":
         """For a measure whose direction only these data suggest, which proves nothing."""
         r, r_ci = self.turned(self.r, self.r_ci)
-        return self.model_copy(update={"higher_is_better": None, "r": r, "r_ci": r_ci})
+        unjudged = {"higher_is_better": None, "ranking": None}
+        return self.model_copy(update=unjudged | {"r": r, "r_ci": r_ci})
 
     def turned(self, value: float | None, interval: Interval | None) -> Turned:
         """A correlation and its interval, with the other sign if lower is better."""

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from earbench.stats.correlation import pearson
 from earbench.stats.labels import Floats, Indices, Labels
 from earbench.stats.points import Points
 from earbench.stats.ratings import Ratings
@@ -43,12 +42,10 @@ class Ranking(Record):
 def rank_items(
     items: Points, higher_is_better: bool | None, listed: int = LISTED_PAIRS
 ) -> Ranking | None:
-    """As `rank_conditions`, for one measure. An unknown direction is taken from the data."""
+    """As `rank_conditions`, for one measure. With no direction, no order is wrong."""
     (scores,), ratings = items.scores, items.ratings
-    if items.obstacle("item", needed=2):
+    if higher_is_better is None or items.obstacle("item", needed=2):
         return None
-    if higher_is_better is None:
-        higher_is_better = pearson(scores, ratings.mos) >= 0
     return rank_conditions(
         scores, ratings, items.conditions, higher_is_better=higher_is_better, listed=listed
     )

@@ -112,6 +112,14 @@ def test_a_table_of_agreement_has_the_reading_the_direction_and_the_sign_turned(
     ]
 
 
+def test_a_measure_of_unknown_direction_has_no_wrong_pairs():
+    frame = codecs()
+    study = Study.from_frame(frame.assign(**{"score:mystery": frame["score:stoi"]}))
+    judged, ranked = study.correlate().measures, study.wrong_pairs().measures
+    assert judged["stoi"].ranking.told_apart == ranked["stoi"].told_apart > 0
+    assert judged["mystery"].ranking is ranked["mystery"] is None
+
+
 def test_a_measure_on_another_scale_has_no_unmapped_error():
     frame = codecs()
     others = {"score:own": frame.mos + 3, "score:share": frame["score:stoi"]}
@@ -173,7 +181,7 @@ def test_talkers_widen_the_intervals_of_a_measure_that_favours_some():
 @pytest.mark.parametrize("mapping", ["none", "linear", "cubic"])
 def test_the_size_of_a_column_changes_no_correlation(size, mapping):
     frame = pd.read_csv(PAPER)
-    study = Study.from_frame(frame.assign(**{"score:odd": size * frame["score:pesq_wb"]}))
+    study = Study.from_frame(frame.assign(**{"score:odd ↑": size * frame["score:pesq_wb"]}))
     found = study.correlate(mapping=mapping).measures
     assert found["odd"].r_ci == approx(found["pesq_wb"].r_ci)
     assert found["odd"].rmse == (None if mapping == "none" else approx(found["pesq_wb"].rmse))

@@ -57,6 +57,6 @@ def wrong_counts(rankings: Mapping[str, Ranking | None]) -> Iterator[str]:
             yield f"{name} has {ranking.wrong:,} of {ranking.told_apart:,} {pairs} wrong."
     if unchecked := [name for name, ranking in rankings.items() if not ranking]:
         yield (
-            f"The order was not checked for {', '.join(unchecked)}. That needs two scored "
-            "conditions, each with votes, an interval or several items."
+            f"The order was not checked for {', '.join(unchecked)}. That needs a known direction "
+            "and two scored conditions, each with votes, an interval or several items."
         )

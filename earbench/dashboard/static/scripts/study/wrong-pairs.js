@@ -9,7 +9,10 @@ import { aboutMeans } from "./trust.js";
 const TWO_FIGURES = { kind: "number wrapping" };
 
 export function wrongPairs({ facets, query: { level, mapping, ...selection }, answer, measure }) {
-  const ranking = answer.measures[measure]?.ranking;
+  const { ranking, higher_is_better } = answer.measures[measure] ?? {};
+  if (higher_is_better === null) {
+    return { body: empty(`The direction of ${measure} is unknown, so no order counts as wrong.`) };
+  }
   if (!ranking) {
     const needs = "two scored conditions, each with votes, an interval or several items";
     return { body: empty(`The order was not checked. That needs ${needs}.`) };
