@@ -14,7 +14,7 @@ Fetch = Callable[[Sequence[str], Query], bytes]
 """Gets the body of a GET, from the segments of its path after `/v1` and its query."""
 
 # The pages' own sizes. A report answers only the very requests that were recorded.
-_GROUPS_ON_A_PAGE = 100
+_MOST_SYSTEMS = 60
 _CHUNK_S = 20
 
 _MOST_ITEMS = 500
@@ -39,19 +39,15 @@ class Answers:
     def add_analyses(self, selection: Query) -> None:
         """`selection` holds for the whole report, whose pages therefore do not ask for it."""
 
-        def analysis(kind: str, **query: Any) -> Any:
+        def analysis(kind: str, limit: int | None = None, **query: Any) -> None:
             path = [*self._path, kind]
-            unpaged = {key: query[key] for key in query.keys() - {"offset", "limit"}}
-            self._get(path, unpaged | {"format": "csv"}, unasked=selection)
-            return self._get(path, query, unasked=selection)
+            self._get(path, query | {"format": "csv"}, unasked=selection)
+            self._get(path, query, unasked={**selection, "limit": limit})
 
         facets = self._get([*self._path, "facets"], unasked=selection)
         measures = [measure["name"] for measure in facets["measures"]]
-        groups = analysis("mos", by="condition", offset=0, limit=_GROUPS_ON_A_PAGE)["total"]
-        for offset in range(_GROUPS_ON_A_PAGE, min(groups, _MOST_GROUPS), _GROUPS_ON_A_PAGE):
-            page = {"by": "condition", "offset": offset, "limit": _GROUPS_ON_A_PAGE}
-            self._get([*self._path, "mos"], page, unasked=selection)
-        if measures and facets["conditions"]["distinct"] <= _GROUPS_ON_A_PAGE:
+        analysis("mos", _MOST_GROUPS, by="condition")
+        if measures and facets["conditions"]["distinct"] <= _MOST_SYSTEMS:
             analysis("summary", headline="true")
         levels = ("item", "condition")
         for level in levels:

@@ -247,3 +247,21 @@ def test_a_study_leads_with_its_systems_and_tests_them(tab, demo):
     tab.page.get_by_role("combobox", name="Filter").select_option("condition=new")
     expect(row).to_have_count(0)
     expect(tab.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_conditions_sort_across_their_pages(tab, demo, tmp_path):
+    rows = [
+        {"item": n, "condition": f"c{n}", "mos": 1 + n / 40, "score:lsd": n % 110 or ""}
+        for n in range(120)
+    ]
+    demo.client.import_table("many", write_table(tmp_path / "table.csv", rows), scale="acr")
+    tab.visit(address("studies", "many") + "?groups=100")
+    table = tab.page.get_by_role("region", name="Means of each group")
+    names = table.locator("tbody th")
+    for heading, first in (("MOS", "c119"), ("Condition", "c0"), ("lsd", "c109")):
+        table.get_by_role("button", name=heading).click()
+        tab.settle()
+        expect(names.first).to_have_text(first)
+    by_name = demo.client.mos("many", sort="-name", offset=109, limit=2).groups
+    assert [group.name for group in by_name] == ["c10", "c9"]
+    assert demo.client.mos("many", sort="score:lsd").groups[-1].name == "c110", "it has no score"

@@ -1,7 +1,9 @@
 """Listeners' mean opinion of each condition, item, panel or value of a tag."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -23,6 +25,11 @@ _OF_VOTES = ("listeners", "median", "q1", "q3")
 
 class MosQuery(VotesQuery):
     by: str = Field(default="condition", description="`condition`, `item`, `panel` or a tag.")
+    sort: str | None = Field(
+        default=None,
+        pattern=r"^-?(name|mos|median|score:.+)$",
+        description="`name`, `mos`, `median` or `score:NAME`. A leading `-` reverses it.",
+    )
     offset: int = Field(default=0, ge=0, le=10**9)
     limit: int | None = Field(default=None, ge=1, le=10**9, description="Default: every group.")
 
@@ -82,7 +89,8 @@ class MosReport(Analysis):
 def mos(view: View, query: MosQuery) -> MosReport:
     """MOS beside each measure's mean, by `condition`, `item`, `panel` or a tag."""
     by, offset, limit = query.by, query.offset, query.limit
-    page = slice(offset, None if limit is None else offset + limit)
+    asked = slice(offset, None if limit is None else offset + limit)
+    page = slice(None) if query.sort else asked
     notes = view.notes
     if by == "panel" and by not in view.study.tags:
         groups = [
@@ -95,9 +103,29 @@ def mos(view: View, query: MosQuery) -> MosReport:
     else:
         labels = view.labels(by)
         groups, total = list(_groups(view, labels, page)), len(labels.names)
+    if query.sort:
+        groups = _sorted(view, groups, query.sort)[asked]
     notes = [*notes, *_of_mixed_sources(groups)]
     head = heading(view, method=_method(groups)) | {"notes": notes}
     return MosReport(**head, by=by, groups=groups, total=total)
+
+
+def _sorted(view: View, groups: list[Group], order: str) -> list[Group]:
+    """Groups with no value stay at the end."""
+    key = order.removeprefix("-")
+    measure = key.removeprefix("score:")
+    if measure != key:
+        view.study.score(measure)  # Refuses an unknown one.
+
+    def value_of(group: Group) -> Any:
+        if key == "name":
+            # Digits count as numbers, so c2 comes before c10.
+            return re.sub(r"\d+", lambda digits: digits[0].zfill(20), (group.name or "").casefold())
+        return getattr(group, key) if measure == key else group.scores[measure].mean
+
+    valued = [group for group in groups if value_of(group) is not None]
+    valued.sort(key=value_of, reverse=order != key)
+    return valued + [group for group in groups if value_of(group) is None]
 
 
 def _groups(view: View, labels: Labels, page: slice = slice(None)) -> Iterator[Group]:

@@ -1,7 +1,7 @@
 // Each condition's MOS beside every measure's mean.
 
 import { choose } from "../address.js";
-import { canGet, get } from "../api.js";
+import { get } from "../api.js";
 import { SCALES, inCatalogueOrder, measureLabel } from "../catalogue.js";
 import { h } from "../dom.js";
 import { report } from "../embedded.js";
@@ -10,15 +10,17 @@ import { pager, picker } from "../parts/controls.js";
 import { downloadMenu, tableDownloads } from "../parts/downloads.js";
 import { intervalBar } from "../parts/interval.js";
 import { empty, footnote } from "../parts/notices.js";
-import { numbers, table } from "../parts/table.js";
+import { inOrder, numbers, table } from "../parts/table.js";
 import { may } from "../role.js";
 
 const GROUPS_ON_A_PAGE = 100;
 
-export async function conditions(facets, { selection, by, offset }) {
+export async function conditions(facets, { selection, by, sort, offset }) {
   const path = [...facets.path, "mos"];
-  const pageAt = (offset) => ({ ...selection, by, offset, limit: GROUPS_ON_A_PAGE });
-  const { groups, total, scale, notes, basis } = await get(path, pageAt(offset));
+  const size = GROUPS_ON_A_PAGE;
+  // A report has all of its groups in one answer, and sorts and pages them here.
+  const query = report ? { by } : { ...selection, by, sort, offset, limit: size };
+  const { groups, total, scale, notes, basis } = await get(path, query);
   if (!groups.length) return { body: empty("No item passes the filters.") };
 
   const ratings = scale ? ratingColumns(SCALES[scale], groups) : [];
@@ -32,7 +34,9 @@ export async function conditions(facets, { selection, by, offset }) {
       measureColumn(name, directions.get(name), groups),
     ),
   ];
-  const isOnePage = total <= GROUPS_ON_A_PAGE;
+  const rows = report ? inOrder(groups, columns, sort).slice(offset, offset + size) : groups;
+  const listed = report ? groups.length : total;
+  const isOnePage = total <= size;
   const groupings = [
     "condition",
     ...(facets.panels.length ? ["panel"] : []),
@@ -45,14 +49,15 @@ export async function conditions(facets, { selection, by, offset }) {
       !report &&
         groupings.length > 1 &&
         picker("Group by", groupings, by, (by) => choose({ by, groups: null })),
-      downloadMenu(tableDownloads(path, { ...selection, by })),
+      downloadMenu(tableDownloads(path, { ...selection, by, sort: report ? null : sort })),
     ],
     body: [
       table({
         label: "Means of each group",
         columns,
-        rows: groups,
+        rows,
         orderKey: "groups_sort",
+        pageKey: "groups",
         usualOrder: isOnePage ? "-mos" : null,
       }),
       footnote(
@@ -62,15 +67,10 @@ export async function conditions(facets, { selection, by, offset }) {
         !scale &&
           may("write") &&
           "Import listeners' ratings into this study to see which measure agrees with them.",
-        !isOnePage && "Sorting and shading take this page alone.",
+        !isOnePage && !report && "Shading takes this page alone.",
+        listed < total && `This report lists the first ${whole(listed)} conditions.`,
       ),
-      pager({
-        offset,
-        size: GROUPS_ON_A_PAGE,
-        total,
-        onChange: (to) => choose({ groups: to || null }),
-        canShow: (to) => canGet(path, pageAt(to)),
-      }),
+      pager({ offset, size, total: listed, onChange: (to) => choose({ groups: to || null }) }),
     ],
   };
 }

@@ -34,6 +34,7 @@ export function choicesIn(query) {
     by: query.get("by") ?? "condition",
     search: query.get("search"),
     sort: query.get("sort"),
+    groups_sort: query.get("groups_sort"),
     groups: Number(query.get("groups")),
     items: Number(query.get("items")),
   };

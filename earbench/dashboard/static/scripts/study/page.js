@@ -91,7 +91,12 @@ class StudyView {
       where: selection.where,
       against: choices.against,
     });
-    show(this.#conditions, true, conditions, { selection, by: choices.by, offset: choices.groups });
+    show(this.#conditions, true, conditions, {
+      selection,
+      by: choices.by,
+      sort: choices.groups_sort,
+      offset: choices.groups,
+    });
     const { search, sort, items: offset } = choices;
     show(this.#items, true, items, { selection, search, sort, offset });
     const compared = { ...selection, level, keep_controls };
