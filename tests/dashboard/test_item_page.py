@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.dashboard.helpers import LOSSY_ITEM, SPEECH, address
+from tests.dashboard.helpers import LOSSY_ITEM, SPEECH, address, write_long_pair, write_table
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -66,3 +66,16 @@ def test_events_are_listed_marked_and_jumped_to(tab, demo, speech, tmp_path):
     expect(tab.page.locator(".clock")).to_contain_text("0:01.2")
     expect(marks).to_have_count(1)
     assert "start_s=1.2" in tab.page.url
+
+
+def test_scores_appear_without_a_reload(tab, demo, speech, tmp_path):
+    files = write_long_pair(tmp_path, speech, 2)
+    demo.client.import_table(
+        "late", write_table(tmp_path / "t.csv", [{"item": "a", "mos": 3}]), scale="acr"
+    )
+    tab.visit(address("studies", "late", "items", "a"))
+    expect(tab.panel("Scores")).to_contain_text("no scores yet")
+    demo.client.evaluate(*files, measures=["lsd"], study="late", item="a")
+    expect(tab.panel("Scores")).to_contain_text("lsd")
+    tab.page.get_by_role("button", name="Play").click()
+    expect(tab.page.locator(".clock")).to_contain_text("/ 0:02.00")

@@ -39,7 +39,7 @@ export function scoresPanel(item) {
   ];
   const body = rows.length
     ? table({ label: "Scores of this item", columns, rows })
-    : empty("This item has no scores.");
+    : empty("This item has no scores yet.");
   return panel({ title: "Scores", body });
 }
 

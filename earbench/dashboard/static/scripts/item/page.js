@@ -1,11 +1,12 @@
 // An item: hear it, see where it differs, and read its scores.
 
-import { addresses } from "../address.js";
+import { addresses, currentAddress } from "../address.js";
 import { canGet, get } from "../api.js";
-import { h } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { pageHeading } from "../parts/heading.js";
 import { empty, failure, warning } from "../parts/notices.js";
-import { panel } from "../parts/panel.js";
+import { Slot, panel } from "../parts/panel.js";
+import { Watch } from "../parts/watch.js";
 import { eventsPanel } from "./events.js";
 import { diagnosticsPanel, ratingsPanel, scoresPanel } from "./figures.js";
 import { ListeningPanel } from "./listening.js";
@@ -13,28 +14,50 @@ import { partIn } from "./parts.js";
 
 export async function itemPage([study, name], signal) {
   const path = ["studies", study, "items", name];
-  const item = await get(path);
-  const obstacle = obstacleToListening(item, path);
-  const listening = obstacle ? null : new ListeningPanel(path, item, signal);
-  const element = h(
-    "div.stack",
-    {},
-    pageHeading({
-      trail: [[study, addresses.backToStudy(study)]],
-      title: name,
-      details: [item.condition, ...Object.entries(item.tags).map((tag) => tag.join(": "))],
-    }),
-    item.error && failure(item.error),
-    item.warnings.map((text) => warning(text)),
-    listening?.element ?? panel({ title: "Listen", body: empty(obstacle) }),
-    eventsPanel(item, listening && ((event) => listening.jumpTo(event))),
-    h(
-      "div.columns.with-aside",
-      {},
-      scoresPanel(item),
-      h("div.stack", {}, ratingsPanel(item), diagnosticsPanel(item)),
-    ),
-  );
+  const [above, player, below] = [h("div.stack"), new Slot(), h("div.stack")];
+  let listening = null;
+  let replaced = new AbortController();
+
+  function draw(item) {
+    replace(
+      above,
+      pageHeading({
+        trail: [[study, addresses.backToStudy(study)]],
+        title: name,
+        details: [item.condition, ...Object.entries(item.tags).map((tag) => tag.join(": "))],
+      }),
+      item.error && failure(item.error),
+      item.warnings.map((text) => warning(text)),
+    );
+    // New votes or another score should not stop what is playing.
+    const { reference, degraded, options, diagnostics, events, error } = item;
+    player.showNow([reference, degraded, options, diagnostics, events, error], () =>
+      playerOf(item),
+    );
+    replace(
+      below,
+      eventsPanel(item, listening && ((event) => listening.jumpTo(event))),
+      h(
+        "div.columns.with-aside",
+        {},
+        scoresPanel(item),
+        h("div.stack", {}, ratingsPanel(item), diagnosticsPanel(item)),
+      ),
+    );
+  }
+
+  function playerOf(item) {
+    replaced.abort();
+    replaced = new AbortController();
+    const obstacle = obstacleToListening(item, path);
+    const ending = AbortSignal.any([signal, replaced.signal]);
+    listening = obstacle ? null : new ListeningPanel(path, item, ending);
+    listening?.update(currentAddress().query);
+    return listening?.element ?? panel({ title: "Listen", body: empty(obstacle) });
+  }
+
+  await new Watch(signal).start(() => get(path), draw);
+  const element = h("div.stack", {}, above, player.element, below);
   return { title: name, element, update: (query) => listening?.update(query) };
 }
 
