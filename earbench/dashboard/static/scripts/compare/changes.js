@@ -44,7 +44,11 @@ export function measuresPanel({ measures }, byMeasure, chosen) {
       "All conditions together, with the gravest verdict on any. Choose a measure to see more.",
     body: [
       table({ label: "Changes by measure", columns, rows, isCurrent }),
-      footnote(unchanged.length > 0 && `Unchanged: ${unchanged.join(", ")}.`),
+      footnote(
+        rows.some((row) => row.p_adjusted !== null) &&
+          "The interval takes every item, and p only those that changed.",
+        unchanged.length > 0 && `Unchanged: ${unchanged.join(", ")}.`,
+      ),
       h("p.footnote.minor", {}, BAR_KEY),
     ],
   });
@@ -74,8 +78,9 @@ function gravest(changes) {
   const failed = ["regression", "undecided"].map((verdict) =>
     changes.find((change) => change.verdict === verdict && change.reason),
   );
-  const { verdict, reason } = failed.find(Boolean) ?? changes[0];
-  return { verdict, reason };
+  const cause = failed.find(Boolean) ?? changes[0];
+  const { verdict, reason, condition } = cause;
+  return { verdict, reason, failedOn: cause !== changes[0] && condition };
 }
 
 /** `peersOf(row)` are the rows that share its decimals and the scale of its bar. */
@@ -83,10 +88,14 @@ function changeColumns(measures, peersOf) {
   const decimals = (row) =>
     decimalsFor(peersOf(row).flatMap((each) => [each.baseline, each.candidate]));
   const interval = (row) => span(row.interval, (end) => signed(end, decimals(row)));
+  const verdict = (row) => [
+    verdictBadge(row.verdict, row.reason),
+    row.failedOn ? h("span.muted.minor", {}, ` on ${row.failedOn}`) : null,
+  ];
   return [
-    { heading: "Verdict", cell: (row) => verdictBadge(row.verdict, row.reason) },
+    { heading: "Verdict", kind: "wrapping", cell: verdict },
     numbers("Baseline", (row) => fixed(row.baseline, decimals(row)), { kind: "number minor" }),
-    numbers("Now", (row) => fixed(row.candidate, decimals(row))),
+    numbers("Now", (row) => fixed(row.candidate, decimals(row)), { kind: "number minor" }),
     numbers("Change", (row) => h("strong", {}, signed(row.change, decimals(row)))),
     {
       heading: "Worse · better",

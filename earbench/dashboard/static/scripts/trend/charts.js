@@ -2,6 +2,7 @@
 
 import { addresses } from "../address.js";
 import { unitAndDirection } from "../catalogue.js";
+import { h } from "../dom.js";
 import { decimalsFor, fixed } from "../format.js";
 import { chart, colour, figureDownloads } from "../parts/chart.js";
 import { downloadMenu } from "../parts/downloads.js";
@@ -40,6 +41,13 @@ export function chartPanels({ series, items, measures, shown }, { condition, bra
       body: figure,
     });
   });
+}
+
+/** A mark is the run's verdict, which may rest on another measure than the chart's. */
+export function keyToMarks({ items }) {
+  const isMarked = items.some((run) => !run.starts_series && run.verdict !== "pass");
+  const key = "A cross marks a run that regressed in any way, and a diamond an undecided one.";
+  return isMarked && h("p.muted", {}, key);
 }
 
 function figureOf(name, criterion, runs, width) {

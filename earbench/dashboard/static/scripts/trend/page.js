@@ -14,7 +14,7 @@ import { Slot, panel } from "../parts/panel.js";
 import { verdictBanner } from "../parts/verdict.js";
 import { Watch } from "../parts/watch.js";
 import { may } from "../role.js";
-import { chartPanels } from "./charts.js";
+import { chartPanels, keyToMarks } from "./charts.js";
 import { runTable } from "./runs.js";
 
 // The service's default.
@@ -45,6 +45,7 @@ export async function trendPage([name], signal) {
         h("div.columns", {}, query.offset === 0 && latest(trend), drift(trend)),
         !report && filters(trend, query),
         h("div.multiples", {}, chartPanels(trend, query)),
+        keyToMarks(trend),
         runsPanel(trend, path, query, onPinned),
       );
     }

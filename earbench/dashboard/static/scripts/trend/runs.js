@@ -19,7 +19,7 @@ export function runTable(trend, onPinned) {
   const { series, measures, shown, items: rows } = trend;
   const columns = [
     { heading: "Study", cell: (run) => studyLink(run.study) },
-    { heading: "Verdict", cell: verdict },
+    { heading: "Verdict", kind: "wrapping", cell: verdict },
     rows.some((run) => run.commit) && {
       heading: "Commit",
       kind: "minor",
