@@ -17,7 +17,8 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 # The address of each page, something real on it, and a request that it cannot do without.
 PAGES = {
-    "home": ("#/", PAPER, "**/v1/studies?*offset*"),
+    # Other tests' studies may fill the first page of the list.
+    "home": ("#/?search=demo", PAPER, "**/v1/studies?*offset*"),
     "study": (address("studies", PAPER), "0.90 to 0.98", "**/correlations?*"),
     "item": (address("studies", SPEECH, "items", LOSSY_ITEM), "substituted", "**/spectrograms"),
     "compare": (address("studies", REGRESSED, "compare"), "Equal quality takes", "**/comparison"),
