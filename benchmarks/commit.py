@@ -19,6 +19,7 @@ import soundfile
 
 from benchmarks.material import SYNTHETIC, command, joined_speech, serving, timed
 from benchmarks.service import SECONDS, write_pairs
+from earbench.settings import usable_cores
 
 CHANGED = 5
 
@@ -64,7 +65,7 @@ def main():
             write_commit("noisy", build, 1 - number / 1000)
         ways = arguments.ways.split(",")
         if "server" in ways:
-            with serving() as server:
+            with serving(EARBENCH_PROCESSES=str(usable_cores())) as server:
                 time_commits("server", partial(stored, EARBENCH_URL=server.url), builds)
         if "local" in ways:
             time_commits("local", partial(stored, EARBENCH_HOME="local"), builds)

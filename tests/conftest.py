@@ -109,6 +109,7 @@ def client(server, monkeypatch, _no_real_store):
         yield connected
         for series in list(connected.all_series()):
             connected.pin(series.name, None)
+            connected.set_policy(series.name, None)
         for study in list(connected.studies()):
             connected.delete_study(study.name)
 

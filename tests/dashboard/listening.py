@@ -52,8 +52,10 @@ class ListeningUser:
         self.press("Tab", "Enter")
         self.wait_for_text("h1", "Set the volume")
         self.press(" ")
-        self.wait_for("!!window.tapped && !document.querySelector('[type=submit]').disabled")
+        self.wait_for("!!window.hasSounded && !document.querySelector('[type=submit]').disabled")
         self.submit()
+        # On a busy machine, the end of that sound could reach the first trial's recording.
+        self.wait_for("window.isQuiet")
 
     def submit(self):
         """Goes on, and waits for the next screen."""
