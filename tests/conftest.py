@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from earbench.settings import usable_cores
 from tests.servers import BACKENDS, Server, fresh_store
 
 # Tests run side by side; BLAS threads would only fight each other.
@@ -13,6 +14,12 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 SPEECH = Path(__file__).parents[1] / "earbench" / "demo" / "speech"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a server."""
+    return usable_cores() + 1
 
 
 def pytest_collection_modifyitems(items):

@@ -131,7 +131,8 @@ def tab(kept_tab):
 
 
 @pytest.fixture(scope="session")
-def demo_network(demo):
+def demo_network(browser, demo):
+    """It takes `browser` so that, with none, its tests skip before the demo starts."""
     with Network(demo.url) as network:
         yield network
 
