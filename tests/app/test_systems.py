@@ -5,6 +5,7 @@ import importlib
 import mimetypes
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import uvicorn
 
@@ -44,5 +45,11 @@ def test_a_client_that_leaves_while_being_accepted_does_not_stop_the_server(monk
                 return await asyncio.wait_for(accepted.wait(), 20)
 
     loop_factory = uvicorn.Config(None, loop=LOOP, log_config=None).get_loop_factory()
-    with asyncio.Runner(loop_factory=loop_factory) as runner:
-        assert runner.run(connect())
+
+    def run():
+        with asyncio.Runner(loop_factory=loop_factory) as runner:
+            return runner.run(connect())
+
+    # Playwright may have left a loop running in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(run).result()

@@ -52,10 +52,8 @@ class ListeningUser:
         self.press("Tab", "Enter")
         self.wait_for_text("h1", "Set the volume")
         self.press(" ")
-        self.wait_for("!!window.hasSounded && !document.querySelector('[type=submit]').disabled")
+        self.wait_for("!!window.tapped && !document.querySelector('[type=submit]').disabled")
         self.submit()
-        # On a busy machine, the end of that sound could reach the first trial's recording.
-        self.wait_for("window.isQuiet")
 
     def submit(self):
         """Goes on, and waits for the next screen."""
@@ -79,5 +77,6 @@ class ListeningUser:
             assert np.abs(heard[-1] - signal).max() < 1e-6
             output[:, start : start + length] = 0
             start += length
-        assert not output.any(), "nothing else is played"
+        # A start time's rounding can leave 1e-16 in the pause between two signals.
+        assert np.abs(output).max() < 1e-6, "nothing else is played"
         return heard
