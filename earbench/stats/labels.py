@@ -1,5 +1,6 @@
 """A column of names held as integer codes, so that grouping a million rows is one `bincount`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -189,3 +190,8 @@ def renumber(codes: Indices) -> Indices:
 def combine(first: Indices, second: Indices) -> Indices:
     """A code for each distinct pair, without gaps."""
     return renumber(first * (second.max(initial=0) + 1) + second)
+
+
+def natural_key(name: str) -> str:
+    """Sorts as people count, so that take-9 comes before take-10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())

@@ -1,17 +1,14 @@
 """The order of a study's items, by any column of their table."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from earbench.errors import InputError
-from earbench.stats.labels import Floats
+from earbench.stats.labels import Floats, natural_key
 from earbench.stats.options import Selection
 from earbench.study.study import Study
 from earbench.study.view import View
-
-_NUMBER = re.compile(r"\d+")
 
 
 def names_in_order(selection: Selection, sort: str | None, study: Study) -> list[str]:
@@ -43,7 +40,7 @@ def _column(view: View, name: str) -> Floats:
 
 
 def _ranks(names: Sequence[str]) -> Floats:
-    """As people count, so that take-9 comes before take-10. NaN for an empty name."""
-    keys = [_NUMBER.sub(lambda digits: digits[0].zfill(20), name.casefold()) for name in names]
+    """NaN for an empty name."""
+    keys = list(map(natural_key, names))
     ranks = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
     return np.where(list(map(bool, names)), ranks, np.nan)

@@ -1,6 +1,5 @@
 """Listeners' mean opinion of each condition, item, panel or value of a tag."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from earbench.stats.labels import Labels, Mask
+from earbench.stats.labels import Labels, Mask, natural_key
 from earbench.stats.mos import GroupMos, half_widths, mean_opinion_scores
 from earbench.stats.records import Record
 from earbench.stats.scales import Scale
@@ -119,8 +118,7 @@ def _sorted(view: View, groups: list[Group], order: str) -> list[Group]:
 
     def value_of(group: Group) -> Any:
         if key == "name":
-            # Digits count as numbers, so c2 comes before c10.
-            return re.sub(r"\d+", lambda digits: digits[0].zfill(20), (group.name or "").casefold())
+            return natural_key(group.name or "")
         return getattr(group, key) if measure == key else group.scores[measure].mean
 
     valued = [group for group in groups if value_of(group) is not None]
