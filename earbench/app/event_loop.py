@@ -12,7 +12,7 @@ if sys.platform == "win32":
     class _Proactor(asyncio.IocpProactor):
         """asyncio's own stops listening if a client leaves while it is being accepted.
 
-        That is CPython's issue 93821. Windows' other loop fails beyond 512 sockets.
+        The selector loop is no way out, since on Windows it fails beyond 512 sockets.
         """
 
         def accept(self, listener: socket.socket) -> asyncio.Future[Any]:
