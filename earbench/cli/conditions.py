@@ -1,6 +1,5 @@
 """Commands that make degraded speech. They run on this machine, never in the service."""
 
-import os
 from itertools import starmap
 from pathlib import Path
 from typing import Annotated
@@ -40,6 +39,7 @@ def degrade(
     """Put a file, or each file of a folder, through a chain of steps."""
     from earbench.conditions import Chain, Signal
     from earbench.conditions.batches import CleanClip, Output, write_all
+    from earbench.settings import usable_cores
 
     def read(clean: Path, degraded: Path, own_seed: int) -> CleanClip:
         recording = read_with_warnings(clean, channel, raw_rate, raw_encoding, raw_byte_order)
@@ -49,7 +49,7 @@ def degrade(
     output = Output(Chain.parse(chain), Path())
     files = _files_to_degrade(source, target, seed)
     with progress("Making files") as update:
-        write_all(starmap(read, files), len(files), [output], os.cpu_count() or 1, update)
+        write_all(starmap(read, files), len(files), [output], usable_cores(), update)
 
 
 def _files_to_degrade(source: Path, target: Path, seed: int) -> list[tuple[Path, Path, int]]:
@@ -114,6 +114,7 @@ def experiment(
     from earbench.conditions.experiment import Experiment, folder_name
     from earbench.scoring.catalogue import check_measures
     from earbench.scoring.records import Options
+    from earbench.settings import usable_cores
     from earbench.tables.columns import ROLES
 
     planned = Experiment.load(plan, speech, reserved=ROLES)
@@ -125,7 +126,7 @@ def experiment(
     with progress("Making files") as update:
         manifest = planned.write(
             out or Path(folder_name(study)),
-            jobs=jobs or os.cpu_count() or 1,
+            jobs=jobs or usable_cores(),
             on_progress=update,
             warn=lambda warning: typer.echo(f"warning: {warning}", err=True),
         )
